@@ -1,0 +1,29 @@
+"""Fuzzy c-means, Gustafson-Kessel and Gath-Geva clustering, and pictures of how they work."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from fuzzyviz.errors import ValidationError
+
+if TYPE_CHECKING:
+    from fuzzyviz.clustering import FCM, GG, GK, GathGeva
+
+__all__ = ["FCM", "GG", "GK", "GathGeva", "ValidationError"]
+
+# Imported on first use, so that `fuzzyviz --help` does not wait for scikit-learn, nor a fit for Plotly.
+_HOMES = {
+    "FCM": "clustering",
+    "GG": "clustering",
+    "GK": "clustering",
+    "GathGeva": "clustering",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'fuzzyviz' has no attribute {name!r}")
+    return getattr(import_module(f"fuzzyviz.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

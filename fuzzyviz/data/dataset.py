@@ -1,0 +1,74 @@
+"""Points that are ready to cluster, whatever their source."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from hashlib import sha256
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+from fuzzyviz.data.scaling import Scale, Scaling, fit_scaling
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Complete numeric rows in their own units, with the scaling under which they are fitted."""
+
+    name: str
+    values: NDArray[np.float64]
+    features: tuple[str, ...]
+    scaling: Scaling
+    rows: NDArray[np.intp]
+    """Where each point stands in the table it came from, counted from 0."""
+    labels: NDArray[Any] | None = None
+    """The true group of each point; None or NaN for a point that has none, such as an outlier."""
+    notes: tuple[str, ...] = ()
+    """What was done to the table, in plain sentences that may quote the user's text."""
+
+    @classmethod
+    def from_values(
+        cls,
+        name: str,
+        values: ArrayLike,
+        features: tuple[str, ...] = ("x", "y"),
+        labels: NDArray[Any] | None = None,
+        scale: Scale = "auto",
+    ) -> Self:
+        points = np.ascontiguousarray(values, dtype=np.float64)
+        return cls(name, points, features, fit_scaling(points, scale), np.arange(len(points)), labels)
+
+    @cached_property
+    def X(self) -> NDArray[np.float64]:
+        """The points as the estimators see them."""
+        return self.scaling.apply(self.values)
+
+    @cached_property
+    def groups(self) -> NDArray[np.intp] | None:
+        """The labels as 0, 1, 2, …, with −1 for a point that has none."""
+        return None if self.labels is None else pd.factorize(self.labels)[0]
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Equal for two data sets only if every result and picture of them would be equal."""
+        digest = sha256(repr((self.name, self.features, self.scaling.kind, self.notes)).encode())
+        for array in (self.values, self.scaling.offset, self.scaling.unit, self.rows, self.groups):
+            if array is not None:
+                digest.update(np.ascontiguousarray(array).data)
+        return digest.hexdigest()
+
+    def sample(self, size: int) -> Self:
+        """At most `size` points, always the same ones, in their order and under the same scaling."""
+        if len(self.values) <= size:
+            return self
+        chosen = sample_positions(len(self.values), size)
+        labels = None if self.labels is None else self.labels[chosen]
+        return replace(self, values=self.values[chosen], rows=self.rows[chosen], labels=labels)
+
+
+def sample_positions(n_points: int, size: int) -> NDArray[np.intp]:
+    """The positions of a fixed random sample, in order."""
+    if n_points <= size:
+        return np.arange(n_points)
+    return np.sort(np.random.default_rng(0).choice(n_points, size, replace=False))

@@ -1,0 +1,1 @@
+"""Frozen settings in, records out: one run, a comparison, many starts, a sweep."""
