@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 from fuzzyviz.errors import ValidationError
 
 if TYPE_CHECKING:
-    from fuzzyviz.clustering import FCM, GG, GK, GathGeva
+    from fuzzyviz.clustering import FCM, GG, GK, GathGeva, choose_n_clusters, validity_indices
 
-__all__ = ["FCM", "GG", "GK", "GathGeva", "ValidationError"]
+__all__ = ["FCM", "GG", "GK", "GathGeva", "ValidationError", "choose_n_clusters", "validity_indices"]
 
 # Imported on first use, so that `fuzzyviz --help` does not wait for scikit-learn, nor a fit for Plotly.
 _HOMES = {
@@ -16,6 +16,8 @@ _HOMES = {
     "GG": "clustering",
     "GK": "clustering",
     "GathGeva": "clustering",
+    "choose_n_clusters": "clustering",
+    "validity_indices": "clustering",
 }
 
 
