@@ -7,8 +7,21 @@ from fuzzyviz.errors import ValidationError
 
 if TYPE_CHECKING:
     from fuzzyviz.clustering import FCM, GG, GK, GathGeva, choose_n_clusters, validity_indices
+    from fuzzyviz.data.preparing import prepare
+    from fuzzyviz.data.reading import ReadOptions, read_table
 
-__all__ = ["FCM", "GG", "GK", "GathGeva", "ValidationError", "choose_n_clusters", "validity_indices"]
+__all__ = [
+    "FCM",
+    "GG",
+    "GK",
+    "GathGeva",
+    "ReadOptions",
+    "ValidationError",
+    "choose_n_clusters",
+    "prepare",
+    "read_table",
+    "validity_indices",
+]
 
 # Imported on first use, so that `fuzzyviz --help` does not wait for scikit-learn, nor a fit for Plotly.
 _HOMES = {
@@ -18,6 +31,9 @@ _HOMES = {
     "GathGeva": "clustering",
     "choose_n_clusters": "clustering",
     "validity_indices": "clustering",
+    "ReadOptions": "data.reading",
+    "prepare": "data.preparing",
+    "read_table": "data.reading",
 }
 
 

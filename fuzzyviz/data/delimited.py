@@ -1,0 +1,154 @@
+"""Rows from text: CSV, TSV, columns between spaces, and ARFF."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, islice
+from typing import Any
+
+from charset_normalizer import from_bytes
+
+from fuzzyviz.data.layout import SAMPLE_CELLS, SAMPLE_ROWS, find_layout, rows_with_numbers
+from fuzzyviz.data.limits import MAX_COLUMNS, check_limit
+from fuzzyviz.data.numerals import is_word
+from fuzzyviz.data.phrases import quoted
+from fuzzyviz.data.table import ReadOptions, Row, Source
+from fuzzyviz.errors import ValidationError
+
+# In order of trust: a tab or a semicolon is seldom there by chance, while a space often is.
+SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
+ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
+LONGEST_LINE = 1_000_000
+
+_SEVERAL_NUMBERS = re.compile(r"[-+.,\d]+(?:[ \t;|]+[-+.,\d]+)+")
+_ARFF_ATTRIBUTE = re.compile(r"""@attribute\s+(?:'([^']*)'|"([^"]*)"|([^\s{]+))\s*(.*)""", re.IGNORECASE)
+
+
+def open_text(data: bytes, options: ReadOptions) -> Source:
+    encoding = options.encoding or _encoding_of(data)
+    lines = _lines(data, encoding)
+    for _ in islice(lines, options.skip_lines):
+        pass
+    first_line = options.skip_lines + 1
+    head = list(islice(lines, SAMPLE_ROWS))
+    if sum(line.count("\0") for line in head) > len(head):
+        raise _not_text()
+    if any(line.lstrip().lower().startswith("@relation") for line in head):
+        return _open_arff(chain(head, lines), first_line)
+
+    separator = options.separator
+    if head and (declared := re.fullmatch(r'"?sep=([^"])"?\W*', head[0].rstrip("\n"), re.IGNORECASE)):
+        separator, head, first_line = separator or declared[1], head[1:], first_line + 1
+    separator = separator or max(SEPARATORS, key=lambda candidate: _merit(head, candidate, options.header))
+    between = SEPARATORS.get(separator, quoted(separator))
+    description = f"{ENCODINGS.get(encoding, encoding)} text with {between} between the cells."
+    return Source(_split(chain(head, lines), separator, first_line), description, separator)
+
+
+def first_rows(rows: Iterator[Row]) -> list[Row]:
+    """Enough rows to judge a table by: fewer of them if they are long."""
+    sample: list[Row] = []
+    n_cells = 0
+    for row in rows:
+        check_limit(len(row.cells), MAX_COLUMNS, "columns")
+        sample.append(row)
+        n_cells += len(row.cells)
+        if len(sample) == SAMPLE_ROWS or (n_cells > SAMPLE_CELLS and len(sample) >= 10):
+            break
+    return sample
+
+
+def _encoding_of(data: bytes) -> str:
+    # A table of numbers is not prose, so no reading is turned down for looking messy.
+    best = from_bytes(data, cp_isolation=list(ENCODINGS), threshold=10).best()
+    if best is None:
+        raise _not_text()
+    return best.encoding
+
+
+def _not_text() -> ValidationError:
+    return ValidationError(
+        "This file is binary, or text in an unusual encoding. Save it as CSV or xlsx, or set its encoding."
+    )
+
+
+def _lines(data: bytes, encoding: str) -> Iterator[str]:
+    try:
+        stream = io.TextIOWrapper(io.BytesIO(data), encoding)
+        while line := stream.readline(LONGEST_LINE + 1):
+            check_limit(len(line), LONGEST_LINE, "characters", "A line has")
+            yield line.removeprefix("\ufeff")
+    except LookupError:
+        raise ValidationError(f"{quoted(encoding)} is not a known encoding. Try utf-8 or cp1250.") from None
+    except UnicodeError:
+        raise ValidationError(f"The file is not {quoted(encoding)} text. Set another encoding.") from None
+
+
+def _split(lines: Iterable[str], separator: str, first_line: int = 1, **quoting: Any) -> Iterator[Row]:
+    dialect = {"delimiter": separator, "skipinitialspace": True, **quoting}
+    lines_of_row: list[str] = []
+
+    def remembered() -> Iterator[str]:
+        for line in lines:
+            lines_of_row.append(line.replace("\t", " ").strip() + "\n" if separator == " " else line)
+            yield lines_of_row[-1]
+
+    line = first_line
+    try:
+        for cells in csv.reader(remembered(), **dialect):
+            if len(lines_of_row) > 1:
+                # Either a cell with a line break, or a stray quotation mark that has swallowed whole rows.
+                next(csv.reader(lines_of_row, strict=True, **dialect))
+            if any(cells):
+                yield Row(line, cells)
+            line += len(lines_of_row)
+            lines_of_row.clear()
+    except csv.Error:
+        raise ValidationError(f"Line {line} has an unclosed quotation mark, or a very long cell.") from None
+
+
+def _merit(head: list[str], separator: str, header: bool | None) -> tuple[bool, ...]:
+    """How much the first lines look like a table of numbers under this separator, weightiest sign first."""
+    rows: list[Row] = []
+    with suppress(ValidationError):  # The head may end inside a quoted cell. A real fault comes up again.
+        rows.extend(_split(head, separator))
+    if not rows:
+        return ()
+    if len(rows[-1].cells) > MAX_COLUMNS:
+        return (separator != " ",)
+    sample = first_rows(iter(rows))
+    body = rows_with_numbers(sample)
+    layout = find_layout(sample, header, separator)
+    widths = {len(row.cells) for row in sample if row.line >= layout.first_line}
+    return (
+        2 * len(body) > sum(row.line >= layout.first_line for row in sample),
+        layout.header_line is not None and layout.fault is None,
+        not any(is_word(cell) for row in body for cell in row.cells if _SEVERAL_NUMBERS.fullmatch(cell)),
+        len(layout.names) > 1,
+        len(widths) == 1,
+    )
+
+
+def _open_arff(lines: Iterator[str], first_line: int) -> Source:
+    names: list[str] = []
+    categorical = set()
+    for line in lines:
+        first_line += 1
+        if line.strip().lower().startswith("@data"):
+            break
+        if attribute := _ARFF_ATTRIBUTE.match(line.strip()):
+            if not attribute[4].lower().startswith(("real", "numeric", "integer")):
+                categorical.add(len(names))
+            names.append(attribute[1] or attribute[2] or attribute[3] or "")
+    head = list(islice(lines, SAMPLE_ROWS))
+    values = "".join(line for line in head if not line.startswith("%"))
+    if values.lstrip().startswith("{"):
+        raise ValidationError("This ARFF file is sparse. Save it with every value written out, or as CSV.")
+    quote = '"' if values.count('"') > values.count("'") else "'"
+    separator = "," if "," in values else " "
+    without_comments = ("\n" if line.startswith("%") else line for line in chain(head, lines))
+    rows = _split(without_comments, separator, first_line, quotechar=quote, escapechar="\\")
+    description = "An ARFF file, with the columns that it declares."
+    return Source(rows, description, separator, names=tuple(names), categorical=frozenset(categorical))

@@ -1,0 +1,152 @@
+"""Find the table among the first rows of a file: how wide it is, where it starts, and its header."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from fuzzyviz.data.numerals import is_number, is_word
+from fuzzyviz.data.phrases import counted
+from fuzzyviz.data.table import Row
+
+SAMPLE_ROWS = 200
+SAMPLE_CELLS = 20_000
+COMMENT_MARKS = ("#", "%", "//")
+
+
+@dataclass(frozen=True)
+class Layout:
+    names: list[str]
+    """One for each column; blank where the file gives none."""
+    first_line: int
+    header_line: int | None = None
+    fault: str | None = None
+    """Why the header cannot belong to the rows below it."""
+
+
+def is_comment(cells: list[str]) -> bool:
+    """ "# measured twice" is a comment. "#12,3.5" and "#N/A,3.5" are rows."""
+    first = cells[0]
+    if not first.startswith(COMMENT_MARKS):
+        return False
+    return not (first[1:2].isalnum() and any(map(is_number, cells[1:])))
+
+
+def rows_with_numbers(sample: list[Row]) -> list[Row]:
+    """The rows that hold a number and are as wide as most such rows."""
+    rows = [row for row in sample if not is_comment(row.cells) and any(map(is_number, row.cells))]
+    widths = Counter(len(row.cells) for row in rows)
+    usual = max(widths, key=lambda width: (widths[width], width), default=0)
+    return [row for row in rows if len(row.cells) == usual]
+
+
+def find_layout(sample: list[Row], header: bool | None, separator: str | None) -> Layout:
+    """`header` says whether the first row holds names; with None, titles above the table are passed over."""
+    body = rows_with_numbers(sample) or sample
+    width = len(body[0].cells)
+    if header is not None:
+        names = sample[0] if header else None
+        return _below(names, body, separator) if names else Layout([""] * width, sample[0].line)
+
+    numeric = [j for j in range(width) if _mostly_numbers([row.cells[j] for row in body])]
+    first = next((row for row in body if _is_data(row, numeric)), body[0] if numeric else body[-1])
+    above = [_uncommented(row) for row in sample if row.line < first.line]
+    if names := _best_header([row for row in above if _could_be_header(row, first, separator)]):
+        return _below(names, body, separator)
+    if _numbers_are_names(first, [row for row in body if row.line > first.line], numeric):
+        return _below(first, body, separator)
+    start = min(row.line for row in sample if row.line >= body[0].line or _is_all_numbers(row))
+    return Layout([""] * width, start)
+
+
+def _mostly_numbers(cells: list[str]) -> bool:
+    return sum(map(is_number, cells)) > sum(map(is_word, cells))
+
+
+def _is_all_numbers(row: Row) -> bool:
+    return len(row.cells) > 1 and not any(map(is_word, row.cells))
+
+
+def _is_data(row: Row, numeric: list[int]) -> bool:
+    cells = [row.cells[j] for j in numeric]
+    return not any(map(is_word, cells)) and 2 * sum(map(is_number, cells)) > len(cells)
+
+
+def _uncommented(row: Row) -> Row:
+    """NumPy and gnuplot write the header as a comment: "# x y"."""
+    first, *rest = row.cells
+    if first.startswith("#") and first != "#":
+        return Row(row.line, [first.lstrip("# "), *rest])
+    return row
+
+
+def _without_hash(cells: list[str], separator: str | None) -> list[str]:
+    return cells[1:] if separator == " " and cells[0] == "#" else cells
+
+
+def _could_be_header(row: Row, first: Row, separator: str | None) -> bool:
+    """A title fills one cell or two; a header names most of the columns."""
+    cells, width = _without_hash(row.cells, separator), len(first.cells)
+    if not any(map(is_word, cells)):
+        return False
+    if separator == " ":
+        return len(cells) == width or (len(cells) == width - 1 and not is_comment(row.cells))
+    if len(cells) != width and is_comment(row.cells):
+        return False
+    n_names = sum(map(bool, cells))
+    has_index = not cells[0] and len(cells) == width == 2
+    return 2 * n_names > sum(map(bool, first.cells)) or has_index or 1 < n_names == len(cells)
+
+
+def _best_header(candidates: list[Row]) -> Row | None:
+    """The row with the most different words. Of equals, the nearest, unless another lies right on top."""
+    best, most = None, 0
+    for row in reversed(candidates):
+        n_words = len({cell for cell in row.cells if is_word(cell) and cell != "#"})
+        if best is None or n_words > most or (n_words == most and row.line == best.line - 1):
+            best, most = row, n_words
+    return best
+
+
+def _numbers_are_names(first: Row, rest: list[Row], numeric: list[int]) -> bool:
+    """Years, wavelengths, or the 0, 1, 2 of pandas: whole numbers in even steps, unlike what is below."""
+    columns = [j for j in numeric if first.cells[j]]
+    names = [first.cells[j].strip() for j in columns]
+    if len(names) < 2 or len(rest) < 3 or not all(name.isdecimal() and len(name) < 6 for name in names):
+        return False
+    numbers = np.array([int(name) for name in names])
+    steps = set(np.diff(numbers))
+    if len(steps) > 1 or min(steps) <= 0:
+        return False
+    below = [row.cells[j].strip() for row in rest for j in columns]
+    if all(map(_is_year, names)):
+        return not any(all(_is_year(row.cells[j].strip()) for row in rest) for j in columns)
+    if numbers[0] == 0 and steps == {1} and not first.cells[0]:
+        return True
+    return sum(cell.lstrip("-").isdecimal() for cell in below) < 0.05 * len(below)
+
+
+def _is_year(cell: str) -> bool:
+    return len(cell) == 4 and cell.isdecimal() and "1800" <= cell <= "2100"
+
+
+def _below(header: Row, body: list[Row], separator: str | None) -> Layout:
+    names = _without_hash(header.cells, separator)
+    rows = [row for row in body if row.line > header.line] or [header]
+    width = len(rows[0].cells)
+    unnamed = sum(any(row.cells[j] for row in rows) for j in range(len(names), width))
+    fault = None
+    if unnamed == 1 and _has_row_names(rows):
+        names = ["", *names]
+    elif unnamed and separator != " ":
+        fault = (
+            f"Line {header.line} names {counted(len(names), 'column')}, but line {rows[0].line} has {width} "
+            "cells. Name every column or skip that line; numbers with a decimal comma need another separator."
+        )
+    return Layout(names + [""] * (width - len(names)), header.line + 1, header.line, fault)
+
+
+def _has_row_names(rows: list[Row]) -> bool:
+    """R gives its first column, of row names, no place in the header."""
+    firsts = [row.cells[0] for row in rows]
+    return len(set(firsts)) == len(firsts) and all(cell.isdecimal() or is_word(cell) for cell in firsts)

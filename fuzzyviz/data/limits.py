@@ -1,0 +1,30 @@
+"""How much data fuzzyviz takes on. Past a limit it refuses at once, rather than run out of memory."""
+
+from fuzzyviz.errors import ValidationError
+
+MAX_FILE_MB = 200
+MAX_UNPACKED_MB = 500
+MAX_ROWS = 2_000_000
+MAX_COLUMNS = 5_000
+MAX_CELLS = 20_000_000
+MAX_FEATURES = 1_000
+MAX_CLUSTERS = 100
+MAX_MEMBERSHIPS = 60_000_000
+
+BYTES_PER_MB = 2**20
+
+
+def check_limit(amount: float, limit: int, unit: str, subject: str = "The table has") -> None:
+    if amount > limit:
+        raise ValidationError(f"{subject} more than {limit:,} {unit}, which is the limit.")
+
+
+def check_table_size(n_rows: int, n_columns: int) -> None:
+    check_limit(n_rows, MAX_ROWS, "rows")
+    check_limit(n_columns, MAX_COLUMNS, "columns")
+    check_limit(n_rows * n_columns, MAX_CELLS, "cells")
+
+
+def most_clusters(n_rows: int) -> int:
+    """The most clusters that so many rows may be split into: each row has a membership in every one."""
+    return min(MAX_CLUSTERS, n_rows, MAX_MEMBERSHIPS // n_rows)

@@ -1,0 +1,39 @@
+"""Small pieces of the sentences that tell the user what happened to a table."""
+
+from collections.abc import Iterable, Sequence
+
+LONGEST_QUOTE = 40
+LONGEST_LIST = 6
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def quoted(text: str) -> str:
+    """The user's text in quotation marks, short and on one line."""
+    text = printable(text)
+    return f'"{text}"' if len(text) <= LONGEST_QUOTE else f'"{text[: LONGEST_QUOTE - 1]}…"'
+
+
+def printable(text: str) -> str:
+    """The text without line breaks, or control codes that a terminal would obey."""
+    return "".join(character if character.isprintable() else " " for character in text)
+
+
+def listed(items: Sequence[str], total: int | None = None) -> str:
+    """ "a, b and c". A long list, or the start of a list of `total` items, ends in "and 12 more"."""
+    shown = list(items[:LONGEST_LIST])
+    if rest := (total or len(items)) - len(shown):
+        shown.append(f"{rest:,} more")
+    return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
+
+
+def named(names: Iterable[str]) -> str:
+    return listed([quoted(name) for name in names])
+
+
+def numbered(noun: str, numbers: Sequence[int]) -> str:
+    """ "row 3", or "rows 3, 8 and 12"."""
+    shown = [str(number) for number in numbers[:LONGEST_LIST]]
+    return f"{noun}{'' if len(numbers) == 1 else 's'} {listed(shown, len(numbers))}"

@@ -1,0 +1,101 @@
+"""Rows from one sheet of an Excel workbook."""
+
+import io
+import re
+import zlib
+from collections.abc import Iterator
+from zipfile import BadZipFile, ZipFile
+
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, PasswordError, SheetVisibleEnum
+
+from fuzzyviz.data.delimited import first_rows
+from fuzzyviz.data.layout import rows_with_numbers
+from fuzzyviz.data.limits import BYTES_PER_MB, MAX_CELLS, MAX_UNPACKED_MB, check_limit
+from fuzzyviz.data.phrases import named, quoted
+from fuzzyviz.data.table import ReadOptions, Row, Source
+from fuzzyviz.errors import ValidationError
+
+XLSX_START, XLS_START = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+
+_FILLED_CELL = re.compile(rb"""[<:]c\s(?:[^>]*\s)?r=["']([A-Za-z]+)([0-9]{1,10})["'][^>/]*>""")
+
+
+def is_workbook(data: bytes) -> bool:
+    return data.startswith((XLSX_START, XLS_START))
+
+
+def open_workbook(data: bytes, options: ReadOptions) -> Source:
+    try:
+        if data.startswith(XLSX_START):
+            _check_size(ZipFile(io.BytesIO(data)))
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        sheet = _choose_sheet(workbook, options.sheet)
+    except PasswordError:
+        raise ValidationError("This workbook has a password. Save a copy without one.") from None
+    except (CalamineError, BadZipFile, zlib.error, EOFError, RuntimeError):
+        raise ValidationError("This file is a damaged workbook, or none. Save it as xlsx or CSV.") from None
+    sheets = tuple(workbook.sheet_names)
+    others = [name for name in sheets if name != sheet.name]
+    description = f"Sheet {quoted(sheet.name)} of a workbook" + (
+        f" that also has {named(others)}." if others else "."
+    )
+    rows = (row for row in _rows(sheet) if row.line > options.skip_lines)
+    return Source(rows, description, sheets=sheets)
+
+
+def _check_size(archive: ZipFile) -> None:
+    """A small workbook can unpack to gigabytes, and calamine allots memory for the empty cells too."""
+    if "xl/workbook.xml" not in archive.namelist():
+        raise ValidationError("This file is an archive, not an xlsx workbook. Unpack it, or save it as xlsx.")
+    unpacked = sum(member.file_size for member in archive.infolist())
+    check_limit(unpacked / BYTES_PER_MB, MAX_UNPACKED_MB, "MB", "The workbook unpacks to")
+    for member in archive.infolist():
+        height = width = 0
+        with archive.open(member) as stream:
+            tail = b""
+            while block := stream.read(BYTES_PER_MB):
+                if addresses := _FILLED_CELL.findall(tail + block):
+                    width = max(width, *map(_column_number, {column for column, _ in addresses}))
+                    height = max(height, *map(int, {row for _, row in addresses}))
+                    check_limit(width * height, MAX_CELLS, "cells", "From A1 to its last value, a sheet has")
+                tail = block[-200:]
+
+
+def _column_number(letters: bytes) -> int:
+    """A is 1, Z is 26, AA is 27."""
+    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(letters.upper()[::-1][:5]))
+
+
+def _choose_sheet(workbook: CalamineWorkbook, name: str | None) -> CalamineSheet:
+    """The sheet of that name, or else the first visible one with a table of numbers: not a cover page."""
+    if name is not None:
+        if name not in workbook.sheet_names:
+            raise ValidationError(f"There is no sheet {quoted(name)}, only {named(workbook.sheet_names)}.")
+        return workbook.get_sheet_by_name(name, load_merged_cells=False)
+    best, most = None, -1
+    for metadata in workbook.sheets_metadata:
+        if metadata.visible == SheetVisibleEnum.Visible:
+            sheet = workbook.get_sheet_by_name(metadata.name, load_merged_cells=False)
+            n_rows = len(rows_with_numbers(first_rows(_rows(sheet))))
+            if n_rows > most:
+                best, most = sheet, n_rows
+            if n_rows >= 10:
+                break
+    if best is None:
+        raise ValidationError("This workbook has no visible sheet.")
+    return best
+
+
+def _rows(sheet: CalamineSheet) -> Iterator[Row]:
+    if sheet.start is None:
+        return
+    for line, values in enumerate(sheet.iter_rows(preserve_errors=True), start=1):
+        cells = [_text(value) for value in values]
+        if any(cells):
+            yield Row(line, cells)
+
+
+def _text(value: object) -> str:
+    if isinstance(value, float):
+        return repr(value).removesuffix(".0")  # A workbook keeps whole numbers as floats too.
+    return str(getattr(value, "value", value))  # An error, such as #DIV/0!, has its text in `value`.
