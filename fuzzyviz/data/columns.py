@@ -58,6 +58,8 @@ def _reason_against(table: Table, name: str) -> str | None:
         return "mostly missing"
     if values.min() == values.max() and len(table) > 1:
         return "constant"
+    if _words(name) in ("date", "timestamp") and len(table.numbers) > 1:
+        return "dates"
     if _EARLIER_RESULT.fullmatch(name):
         return "an earlier result"
     if any(_is_named_as_class(table, name, word) for word in CLASS_WORDS):

@@ -10,9 +10,9 @@ from typing import Any
 
 from charset_normalizer import from_bytes
 
-from fuzzyviz.data.layout import SAMPLE_CELLS, SAMPLE_ROWS, find_layout, rows_with_numbers
+from fuzzyviz.data.layout import SAMPLE_CELLS, SAMPLE_ROWS, find_layout, is_comment, rows_with_numbers
 from fuzzyviz.data.limits import MAX_COLUMNS, check_limit
-from fuzzyviz.data.numerals import is_word
+from fuzzyviz.data.numerals import is_number
 from fuzzyviz.data.phrases import quoted
 from fuzzyviz.data.table import ReadOptions, Row, Source
 from fuzzyviz.errors import ValidationError
@@ -22,7 +22,7 @@ SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": 
 ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
 LONGEST_LINE = 1_000_000
 
-_SEVERAL_NUMBERS = re.compile(r"[-+.,\d]+(?:[ \t;|]+[-+.,\d]+)+")
+_SEVERAL_NUMBERS = re.compile(r"[-+.\d]+(?:[ \t;|,]+[-+.\d]+)+")
 _ARFF_ATTRIBUTE = re.compile(r"""@attribute\s+(?:'([^']*)'|"([^"]*)"|([^\s{]+))\s*(.*)""", re.IGNORECASE)
 
 
@@ -61,11 +61,12 @@ def first_rows(rows: Iterator[Row]) -> list[Row]:
 
 
 def _encoding_of(data: bytes) -> str:
-    # A table of numbers is not prose, so no reading is turned down for looking messy.
-    best = from_bytes(data, cp_isolation=list(ENCODINGS), threshold=10).best()
-    if best is None:
+    # A table is not prose, so no reading is ranked or refused for looking messy: the first that fits wins.
+    matches = from_bytes(data, cp_isolation=list(ENCODINGS), threshold=10, preemptive_behaviour=False)
+    fitting = {name for match in matches for name in match.could_be_from_charset}
+    if not fitting:
         raise _not_text()
-    return best.encoding
+    return min(fitting, key=list(ENCODINGS).index)
 
 
 def _not_text() -> ValidationError:
@@ -122,13 +123,21 @@ def _merit(head: list[str], separator: str, header: bool | None) -> tuple[bool, 
     body = rows_with_numbers(sample)
     layout = find_layout(sample, header, separator)
     widths = {len(row.cells) for row in sample if row.line >= layout.first_line}
+    has_header = any(layout.names) and not layout.fault and not any(map(_is_several_numbers, layout.names))
+    if len(layout.names) == 1:  # Any title would pass for the header of a single column.
+        has_header &= not is_comment(sample[0].cells) and [row.line for row in sample[:2]] == [1, 2]
     return (
         2 * len(body) > sum(row.line >= layout.first_line for row in sample),
-        layout.header_line is not None and layout.fault is None,
-        not any(is_word(cell) for row in body for cell in row.cells if _SEVERAL_NUMBERS.fullmatch(cell)),
+        bool(body),
+        has_header,
+        not any(_is_several_numbers(cell) for row in body for cell in row.cells),
         len(layout.names) > 1,
         len(widths) == 1,
     )
+
+
+def _is_several_numbers(cell: str) -> bool:
+    return _SEVERAL_NUMBERS.fullmatch(cell) is not None and not is_number(cell)
 
 
 def _open_arff(lines: Iterator[str], first_line: int) -> Source:

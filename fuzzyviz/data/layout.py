@@ -11,6 +11,7 @@ from fuzzyviz.data.table import Row
 
 SAMPLE_ROWS = 200
 SAMPLE_CELLS = 20_000
+NEVER_IN_ORDER_BY_CHANCE = 8
 COMMENT_MARKS = ("#", "%", "//")
 
 
@@ -42,19 +43,21 @@ def rows_with_numbers(sample: list[Row]) -> list[Row]:
 
 def find_layout(sample: list[Row], header: bool | None, separator: str | None) -> Layout:
     """`header` says whether the first row holds names; with None, titles above the table are passed over."""
-    body = rows_with_numbers(sample) or sample
+    body = rows_with_numbers(sample)
+    if not body:  # Nothing to go by, so the table is taken as it comes.
+        body, header = [max(sample, key=lambda row: len(row.cells))], header is not False
     width = len(body[0].cells)
     if header is not None:
         names = sample[0] if header else None
         return _below(names, body, separator) if names else Layout([""] * width, sample[0].line)
 
     numeric = [j for j in range(width) if _mostly_numbers([row.cells[j] for row in body])]
-    first = next((row for row in body if _is_data(row, numeric)), body[0] if numeric else body[-1])
+    first = next((row for row in body if _is_data(row, numeric)), body[0])
     above = [_uncommented(row) for row in sample if row.line < first.line]
     if names := _best_header([row for row in above if _could_be_header(row, first, separator)]):
         return _below(names, body, separator)
-    if _numbers_are_names(first, [row for row in body if row.line > first.line], numeric):
-        return _below(first, body, separator)
+    if _numbers_are_names(body[0], body[1:], numeric):
+        return _below(body[0], body, separator)
     start = min(row.line for row in sample if row.line >= body[0].line or _is_all_numbers(row))
     return Layout([""] * width, start)
 
@@ -87,8 +90,10 @@ def _without_hash(cells: list[str], separator: str | None) -> list[str]:
 def _could_be_header(row: Row, first: Row, separator: str | None) -> bool:
     """A title fills one cell or two; a header names most of the columns."""
     cells, width = _without_hash(row.cells, separator), len(first.cells)
-    if not any(map(is_word, cells)):
-        return False
+    numbers, n_words = list(filter(is_number, cells)), sum(map(is_word, cells))
+    in_series = len(numbers) > 1 and all(map(str.isdecimal, numbers)) and _are_in_order(numbers)
+    if n_words <= (0 if in_series or all(map(_is_year, numbers)) else len(numbers)):
+        return False  # No words, or a row of data with a stray one.
     if separator == " ":
         return len(cells) == width or (len(cells) == width - 1 and not is_comment(row.cells))
     if len(cells) != width and is_comment(row.cells):
@@ -109,21 +114,28 @@ def _best_header(candidates: list[Row]) -> Row | None:
 
 
 def _numbers_are_names(first: Row, rest: list[Row], numeric: list[int]) -> bool:
-    """Years, wavelengths, or the 0, 1, 2 of pandas: whole numbers in even steps, unlike what is below."""
-    columns = [j for j in numeric if first.cells[j]]
-    names = [first.cells[j].strip() for j in columns]
-    if len(names) < 2 or len(rest) < 3 or not all(name.isdecimal() and len(name) < 6 for name in names):
+    """Wavelengths, years, or the 0, 1, 2 of pandas: numbers in order, unlike those in the rows below."""
+    columns = [j for j in numeric if is_number(first.cells[j])]
+    names, *below = ([row.cells[j].strip() for j in columns] for row in (first, *rest))
+    if len(names) < 2 or len(below) < 3 or not _are_in_order(names):
         return False
-    numbers = np.array([int(name) for name in names])
-    steps = set(np.diff(numbers))
-    if len(steps) > 1 or min(steps) <= 0:
-        return False
-    below = [row.cells[j].strip() for row in rest for j in columns]
+    if len(names) >= NEVER_IN_ORDER_BY_CHANCE:
+        return not any(map(_are_in_order, below))
     if all(map(_is_year, names)):
-        return not any(all(_is_year(row.cells[j].strip()) for row in rest) for j in columns)
-    if numbers[0] == 0 and steps == {1} and not first.cells[0]:
-        return True
-    return sum(cell.lstrip("-").isdecimal() for cell in below) < 0.05 * len(below)
+        return not any(all(map(_is_year, column)) for column in zip(*below, strict=True))
+    if names != [str(number) for number in range(len(names))]:
+        return False
+    has_index = not first.cells[0]
+    n_whole = sum(cell.lstrip("-").isdecimal() for row in below for cell in row)
+    return has_index or n_whole < 0.05 * len(below) * len(names)
+
+
+def _are_in_order(cells: list[str]) -> bool:
+    try:
+        steps = np.diff([float(cell.replace(",", ".")) for cell in cells])
+    except ValueError:
+        return False
+    return bool((steps > 0).all() or (steps < 0).all())
 
 
 def _is_year(cell: str) -> bool:

@@ -1,6 +1,8 @@
 """Turn cells into numbers, however they are written: 1234.5, 1,234.5, 1.234,5, (1 234,5) or 12 kg."""
 
 import re
+from collections import Counter
+from collections.abc import Container
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -9,6 +11,8 @@ from numpy.typing import NDArray
 
 from fuzzyviz.data.phrases import named, quoted
 from fuzzyviz.errors import ValidationError
+
+Floats = NDArray[np.float64]
 
 MISSING = frozenset(
     {"", "?", "-", "--", "–", "—", ".", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none"}
@@ -45,35 +49,34 @@ def missing(cells: pd.Series) -> NDArray[np.bool_]:
 
 @dataclass
 class NumericColumns:
-    values: dict[str, NDArray[np.float64]] = field(default_factory=dict)
+    values: dict[str, Floats] = field(default_factory=dict)
     reformatted: set[str] = field(default_factory=set)
     description: list[str] = field(default_factory=list)
 
 
-def read_numbers(cells: pd.DataFrame, decimal: str | None, separator: str | None) -> NumericColumns:
+def read_numbers(
+    cells: pd.DataFrame, decimal: str | None, separator: str | None, stored: Container[str] = ()
+) -> NumericColumns:
     """Parse the columns in which most filled cells are numbers.
 
-    1.234 and 1,234 each have two readings. The other numbers of the column decide, or else those of the file.
-    A workbook (no `separator`) stores numbers, not their spelling, and hands them over with a point.
+    1.234 and 1,234 each have two readings. `decimal` decides, or else the other numbers of the column, or
+    else those of the file. In a `stored` column a workbook gave the numbers, always with a point.
     """
     found = NumericColumns()
     marks: dict[str, set[str]] = {}
-    undecided: dict[str, NDArray[np.float64]] = {}
-    for name, column in cells.items():
-        name, text = str(name), column.str.strip()
-        unit = _unit(text)
-        if unit:
-            text = text.str.replace(unit, "", regex=False).str.strip()
+    undecided: dict[str, Floats] = {}
+    for name in cells.columns:
+        text, unit = _without_unit(cells[name].str.strip())
         plain = text.str.fullmatch(PLAIN_NUMBER).to_numpy(bool)
-        with_point, with_comma = _parse(text, plain, decimal, from_workbook=separator is None)
+        with_point, with_comma = _both_readings(text, plain)
         has_point, has_comma = np.isfinite(with_point), np.isfinite(with_comma)
         is_numeric = has_point | has_comma
         if is_numeric.sum() <= (~missing(text[~is_numeric])).sum():
             continue
-        values = found.values[name] = np.where(has_point, with_point, np.where(has_comma, with_comma, np.nan))
+        values = found.values[name] = np.select([has_point, has_comma], [with_point, with_comma], np.nan)
         proof = {".": has_point & ~has_comma, ",": has_comma & ~has_point}
-        marks[name] = {mark for mark, cells_with_it in proof.items() if cells_with_it.any()}
-        if (has_point & has_comma & (with_point != with_comma)).any():
+        marks[name] = {mark for mark, rows in proof.items() if rows.any()}
+        if name not in stored and (has_comma & (with_comma != values)).any():
             undecided[name] = np.where(has_comma, with_comma, values)
         if unit:
             found.description.append(f"{quoted(name)} is read without its unit, {quoted(unit)}.")
@@ -83,55 +86,54 @@ def read_numbers(cells: pd.DataFrame, decimal: str | None, separator: str | None
     marks_of_file = set().union(*marks.values())
     for name, with_comma in undecided.items():
         row = int(np.argmax(np.isfinite(with_comma) & (with_comma != found.values[name])))
-        marks[name] = {_settle(marks[name] or marks_of_file, cells[name].iloc[row], row, name, separator)}
-        if marks[name] == {","}:
-            found.values[name] = with_comma
+        cell = cells[name].iloc[row]
+        mark = decimal or _settle(marks[name] or marks_of_file, cell, separator)
+        if mark is None:
+            raise ValidationError(
+                f"{quoted(cell)} in row {row + 1} of {quoted(name)} could have decimals or thousands. "
+                "Set the decimal mark to a point or a comma."
+            )
+        if mark == ",":
+            found.values[name], marks[name] = with_comma, {","}
             found.reformatted.add(name)
     if with_commas := [name for name in marks if "," in marks[name]]:
         found.description.append(f"Decimal commas in {named(with_commas)}.")
     return found
 
 
-def _settle(marks: set[str], cell: str, row: int, name: str, separator: str | None) -> str:
+def _settle(marks: set[str], cell: str, separator: str | None) -> str | None:
     """The decimal mark of a cell such as 1,234, given the marks that other cells have proved."""
     # Points between thousands are only to be expected where semicolons or decimal commas are.
     if "." in cell and separator != ";" and marks != {","}:
         return "."
-    if len(marks) == 1:
-        return next(iter(marks))
-    raise ValidationError(
-        f"{quoted(cell)} in row {row + 1} of {quoted(name)} could have decimals or thousands. "
-        "Set the decimal mark to a point or a comma."
-    )
+    return next(iter(marks)) if len(marks) == 1 else None
 
 
-def _unit(text: pd.Series) -> str:
-    """The unit or currency sign that most of the first numbers carry, if there is one."""
+def _without_unit(text: pd.Series) -> tuple[pd.Series, str]:
+    """Take off the unit or currency sign that most of the first numbers carry, if there is one."""
     first = [cell for cell in text.iloc[:100] if cell.lower() not in MISSING]
-    units = [match[match.lastindex or 0] for cell in first if (match := _UNIT.fullmatch(cell))]
-    return units[0] if units and 2 * units.count(units[0]) > len(first) else ""
+    units = Counter(match[match.lastindex or 0] for cell in first if (match := _UNIT.fullmatch(cell)))
+    for unit, count in units.most_common(1):
+        if 2 * count > len(first):
+            return text.str.replace(unit, "", regex=False).str.strip(), unit
+    return text, ""
 
 
-def _parse(
-    text: pd.Series, plain: NDArray[np.bool_], decimal: str | None, from_workbook: bool
-) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+def _both_readings(text: pd.Series, plain: NDArray[np.bool_]) -> tuple[Floats, Floats]:
     """Each cell's value if the decimal mark is a point, and if it is a comma. NaN where it has none."""
-    readings = {mark: np.full(len(text), np.nan) for mark in ".,"}
-    if decimal != "," or from_workbook:
-        readings["."][plain] = _floats(text[plain])
+    with_point, with_comma = np.full(len(text), np.nan), np.full(len(text), np.nan)
+    with_point[plain] = _floats(text[plain])
     if not plain.all():
+        # The typesetter's minus, and the accountant's: (2.5) and 2.5-.
         text = text.str.replace("−", "-", regex=False)
-        text = text.str.replace(
-            r"^\(([0-9.,]+)\)$|^([0-9.,]+)-$", r"-\1\2", regex=True
-        )  # Accountants' minus.
-    for mark in decimal or ".,":
-        candidates = np.flatnonzero(~plain) if mark == "." or from_workbook else np.arange(len(text))
-        rows = candidates[text.iloc[candidates].str.fullmatch(_NUMBER_WITH[mark]).to_numpy(bool)]
-        digits = text.iloc[rows].str.replace(_THOUSANDS_MARKS[mark], "", regex=True)
-        readings[mark][rows] = _floats(digits.str.replace(",", ".", regex=False))
-    return readings["."], readings[","]
+        text = text.str.replace(r"^\(([0-9.,]+)\)$|^([0-9.,]+)-$", r"-\1\2", regex=True)
+    for mark, values in ((".", with_point), (",", with_comma)):
+        rows = np.isnan(values) & text.str.fullmatch(_NUMBER_WITH[mark]).to_numpy(bool)
+        digits = text[rows].str.replace(_THOUSANDS_MARKS[mark], "", regex=True)
+        values[rows] = _floats(digits.str.replace(",", ".", regex=False))
+    return with_point, with_comma
 
 
-def _floats(text: pd.Series) -> NDArray[np.float64]:
+def _floats(text: pd.Series) -> Floats:
     # Arrow rounds correctly, so a number that was written in full comes back bit for bit.
     return np.asarray(text.astype("float64[pyarrow]"), np.float64)

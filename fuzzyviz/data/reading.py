@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
+from unicodedata import normalize
 
 import pandas as pd
 
@@ -52,13 +53,14 @@ def read_table(
     notes: list[str] = []
     body = (row for row in chain(sample, opened.rows) if row.line >= layout.first_line)
     cells = _collect(_of_equal_width(body, len(layout.names), opened.separator, notes), len(layout.names))
-    given = {j: " ".join(text.split()) for j, text in enumerate(layout.names)}
+    given = {j: " ".join(normalize("NFC", text).split()) for j, text in enumerate(layout.names)}
     kept = [j for j in given if given[j] or cells[j].ne("").any()]
     names = dict(zip(kept, distinct_names(given[j] or f"column_{j + 1}" for j in kept), strict=True))
     cells = cells[kept].rename(columns=names)
 
     measured = [names[j] for j in kept if j not in opened.categorical]
-    numbers = read_numbers(cells[measured], options.decimal, opened.separator)
+    stored = {names[j] for j in kept if j in opened.stored}
+    numbers = read_numbers(cells[measured], options.decimal, opened.separator, stored)
     return Table(
         name=name or ("table" if isinstance(source, bytes) else Path(source).name),
         cells=cells,

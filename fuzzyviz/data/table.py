@@ -1,6 +1,6 @@
 """A file's table as it was read, and the choices that decide how it is read."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -22,6 +22,7 @@ class ReadOptions:
     separator: str | None = None
     """One character. A space stands for any run of spaces and tabs."""
     decimal: str | None = None
+    """The decimal mark of numbers that can be read in two ways, such as 1,234."""
     encoding: str | None = None
     header: bool | None = None
     """Whether the first line that is not skipped holds the column names."""
@@ -54,6 +55,8 @@ class Source:
     """The column names, in a format that declares them."""
     categorical: frozenset[int] = frozenset()
     """The columns that are declared to be no measurements, even if they hold digits."""
+    stored: Container[int] = ()
+    """The columns in which a workbook has stored fractions as numbers. Complete once `rows` has run out."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,7 +3,7 @@
 import io
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from zipfile import BadZipFile, ZipFile
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, PasswordError, SheetVisibleEnum
@@ -39,8 +39,9 @@ def open_workbook(data: bytes, options: ReadOptions) -> Source:
     description = f"Sheet {quoted(sheet.name)} of a workbook" + (
         f" that also has {named(others)}." if others else "."
     )
-    rows = (row for row in _rows(sheet) if row.line > options.skip_lines)
-    return Source(rows, description, sheets=sheets)
+    stored: set[int] = set()
+    rows = (row for row in _rows(sheet, stored) if row.line > options.skip_lines)
+    return Source(rows, description, sheets=sheets, stored=stored)
 
 
 def _check_size(archive: ZipFile) -> None:
@@ -76,7 +77,7 @@ def _choose_sheet(workbook: CalamineWorkbook, name: str | None) -> CalamineSheet
     for metadata in workbook.sheets_metadata:
         if metadata.visible == SheetVisibleEnum.Visible:
             sheet = workbook.get_sheet_by_name(metadata.name, load_merged_cells=False)
-            n_rows = len(rows_with_numbers(first_rows(_rows(sheet))))
+            n_rows = len(rows_with_numbers(first_rows(_rows(sheet, set()))))
             if n_rows > most:
                 best, most = sheet, n_rows
             if n_rows >= 10:
@@ -86,11 +87,14 @@ def _choose_sheet(workbook: CalamineWorkbook, name: str | None) -> CalamineSheet
     return best
 
 
-def _rows(sheet: CalamineSheet) -> Iterator[Row]:
+def _rows(sheet: CalamineSheet, stored: set[int]) -> Iterator[Row]:
+    """The rows as text. Adds to `stored` each column in which a fraction is a number, not text."""
     if sheet.start is None:
         return
-    for line, values in enumerate(sheet.iter_rows(preserve_errors=True), start=1):
+    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+    for line, values in enumerate(rows, start=1):
         cells = [_text(value) for value in values]
+        stored.update(j for j, value in enumerate(values) if isinstance(value, float) and value % 1)
         if any(cells):
             yield Row(line, cells)
 

@@ -1,0 +1,145 @@
+"""The options of the command, and its help."""
+
+import math
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, RawDescriptionHelpFormatter
+from collections.abc import Callable
+from contextlib import suppress
+from importlib.metadata import version
+from pathlib import Path
+from typing import NoReturn
+
+from fuzzyviz.data.limits import MAX_CLUSTERS
+from fuzzyviz.errors import ValidationError
+
+MARKS = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "space": " ", "point": "."}
+
+APP_EXAMPLES = """examples:
+  fuzzyviz                            open the app in the browser
+  fuzzyviz --port 8080 --no-browser   serve the app, and only print its address
+  fuzzyviz fit data.csv -c auto       cluster a table, without the app
+  fuzzyviz fit --help                 all the options for that"""
+
+FIT_EXAMPLES = """examples:
+  fuzzyviz fit data.csv                         three clusters by Gath-Geva
+  fuzzyviz fit data.csv -c auto -o result.csv   choose the number; save memberships
+  fuzzyviz fit data.csv -a gk --html run.html   watch the fit step by step, offline
+  fuzzyviz fit lab.xlsx --sheet May --columns mass,length --label species --json
+
+Bad input gives one line on stderr and exit status 2."""
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise ValidationError(f"{message}. See '{self.prog} --help'.")
+
+
+def build_parser() -> ArgumentParser:
+    parser = _Parser(
+        prog="fuzzyviz",
+        description="See and teach fuzzy clustering. Without a command, opens the app.",
+        epilog=APP_EXAMPLES,
+        formatter_class=RawDescriptionHelpFormatter,
+    )
+    add = parser.add_argument
+    add("--version", action="version", version=f"fuzzyviz {version('fuzzyviz')}")
+    add("--port", type=_whole(1, 65535), metavar="N", help="the app's port (default: a free one)")
+    add("--host", default="127.0.0.1", metavar="H", help="the address to listen on (default: %(default)s)")
+    add("--base-path", default="", metavar="P", help="serve under /P, as behind a proxy")
+    add("--no-browser", action="store_true", help="do not open a browser")
+    fit = parser.add_subparsers(dest="command", title="commands").add_parser(
+        "fit",
+        help="cluster a table and print a summary",
+        usage="%(prog)s FILE [options]",
+        description="Cluster the rows of a table and print a summary.",
+        epilog=FIT_EXAMPLES,
+        formatter_class=RawDescriptionHelpFormatter,
+    )
+    fit.add_argument("file", type=Path, metavar="FILE", help="CSV, TSV, spaced text, xlsx, xls or ARFF")
+    for add_options in (_add_clustering, _add_columns, _add_output, _add_reading):
+        add_options(fit)
+    return parser
+
+
+def _add_clustering(fit: ArgumentParser) -> None:
+    add = fit.add_argument_group("clustering").add_argument
+    add(
+        "-a",
+        "--algorithm",
+        type=str.lower,
+        choices=("fcm", "gk", "gg"),
+        default="gg",
+        help="fuzzy c-means, Gustafson-Kessel or Gath-Geva (default: gg)",
+    )
+    add("-c", "--clusters", type=_clusters, default=3, metavar="N|auto", help="how many (default: 3)")
+    add("--max-clusters", type=_whole(3, MAX_CLUSTERS), metavar="N", help="the most that -c auto tries")
+    add("-m", "--fuzzifier", type=_real(1), default=2.0, metavar="M", help="higher is softer (default: 2)")
+    add(
+        "--init",
+        choices=("auto", "random", "k-means++", "fcm", "gk"),
+        default="auto",
+        help="how to start (default: auto, the best of several starts)",
+    )
+    add("--seed", type=_whole(0, 2**32 - 1), default=0, metavar="S", help="for the start (default: 0)")
+    add("--max-iter", type=_whole(1, 10**6), default=300, metavar="N", help="iteration cap (default: 300)")
+    add("--tol", type=float, default=1e-5, help="stop once memberships change by less (default: 1e-5)")
+    add("--ridge", type=float, default=1e-6, help="steadies the covariances of gk and gg (default: 1e-6)")
+
+
+def _add_columns(fit: ArgumentParser) -> None:
+    group = fit.add_argument_group("columns")
+    group.add_argument("--columns", metavar="A,B", help="the features (default: numbers, without IDs)")
+    label = group.add_mutually_exclusive_group()
+    label.add_argument("--label", default=True, metavar="COL", help="the true groups, to score the result")
+    label.add_argument("--no-label", dest="label", action="store_const", const=None, help="there are none")
+    group.add_argument(
+        "--scale",
+        choices=("auto", "none", "standard", "minmax"),
+        default="auto",
+        help="(default: auto, which standardises columns whose spreads are far apart)",
+    )
+
+
+def _add_output(fit: ArgumentParser) -> None:
+    add = fit.add_argument_group("output").add_argument
+    add("-o", "--output", type=Path, metavar="OUT.csv", help="write every row, with memberships and cluster")
+    add("--centers", type=Path, metavar="OUT.csv", help="write centres, covariances and priors")
+    add("--html", type=Path, metavar="OUT.html", help="write a player of the fit that works offline")
+    add("--json", action="store_true", help="print JSON instead of the summary")
+
+
+def _add_reading(fit: ArgumentParser) -> None:
+    add = fit.add_argument_group("reading (worked out from the file unless given)").add_argument
+    add("--sheet", metavar="NAME", help="the sheet of a workbook")
+    add("--separator", type=_mark, metavar="SEP", help="comma, semicolon, tab, space or any character")
+    add("--decimal", type=_mark, metavar="MARK", help="point or comma, for numbers such as 1,234")
+    add("--encoding", metavar="NAME", help="such as cp1250 or shift_jis")
+    add("--header", action=BooleanOptionalAction, help="whether the first line holds the column names")
+    add("--skip-lines", type=_whole(0, 10**7), default=0, metavar="N", help="lines to ignore at the top")
+
+
+def _mark(text: str) -> str:
+    return MARKS.get(text.lower(), text)
+
+
+def _clusters(text: str) -> int | str:
+    return text if text == "auto" else _whole(2, MAX_CLUSTERS, "auto or ")(text)
+
+
+def _whole(lowest: int, highest: int, alternative: str = "") -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        with suppress(ValueError):
+            if lowest <= int(text) <= highest:
+                return int(text)
+        raise ArgumentTypeError(f"must be {alternative}a whole number from {lowest} to {highest}, not {text}")
+
+    return parse
+
+
+def _real(floor: float) -> Callable[[str], float]:
+    def parse(text: str) -> float:
+        with suppress(ValueError):
+            if floor < float(text) < math.inf:
+                return float(text)
+        raise ArgumentTypeError(f"must be a number above {floor}, not {text}")
+
+    return parse

@@ -1,0 +1,123 @@
+"""`fuzzyviz fit`: read a table, cluster it, write what was asked for, and report."""
+
+import csv
+import json
+from argparse import Namespace
+from collections.abc import Callable
+from dataclasses import fields, replace
+from itertools import combinations
+from pathlib import Path
+
+from fuzzyviz.cli.progress import Progress
+from fuzzyviz.cli.report import report_of, summary_of
+from fuzzyviz.clustering import ClusterChoice, choose_n_clusters
+from fuzzyviz.data.dataset import Dataset
+from fuzzyviz.data.limits import most_clusters
+from fuzzyviz.data.preparing import prepare
+from fuzzyviz.data.reading import ReadOptions, Table, read_table
+from fuzzyviz.data.writing import clusters_csv, results_blocks, write_file
+from fuzzyviz.errors import ValidationError
+from fuzzyviz.studies.settings import Settings
+
+
+def fit_file(arguments: Namespace) -> None:
+    outputs = [path for path in (arguments.output, arguments.centers, arguments.html) if path is not None]
+    _check_outputs(arguments.file, outputs)
+    if arguments.max_clusters and arguments.clusters != "auto":
+        raise ValidationError("--max-clusters goes with -c auto.")
+    options = ReadOptions(**{field.name: getattr(arguments, field.name) for field in fields(ReadOptions)})
+    settings = Settings(
+        method=arguments.algorithm,
+        m=arguments.fuzzifier,
+        init=arguments.init,
+        seed=arguments.seed,
+        tol=arguments.tol,
+        max_iter=arguments.max_iter,
+        ridge=arguments.ridge,
+    )
+
+    with Progress("Reading") as progress:
+        table = read_table(arguments.file, options=options)
+        dataset = prepare(table, _column_names(arguments.columns, table), arguments.label, arguments.scale)
+        choice = None
+        if arguments.clusters == "auto":
+            progress.begin("Choosing the number of clusters")
+            choice = _choose(dataset, settings, arguments.max_clusters, progress.count)
+        settings = replace(settings, c=choice.best if choice else arguments.clusters)
+        _check_clusters(settings.c, dataset)
+
+        progress.begin("Fitting")
+        if arguments.html:
+            # The player brings in Plotly, which a plain fit has no need to wait for.
+            from fuzzyviz.player.offline import player_html
+            from fuzzyviz.studies.run import run
+
+            traced = run(dataset, settings, on_iteration=progress.count)
+            progress.begin("Drawing")
+            model, page = traced.model, player_html(traced)
+        else:
+            model = settings.estimator(dataset.scaling)
+            model.fit(dataset.X, on_iteration=progress.count, warn=False, feature_names=dataset.features)
+
+        progress.begin("Scoring")
+        report = report_of(table, dataset, settings, model, choice)
+        progress.begin("Writing")
+        if arguments.output:
+            write_file(arguments.output, results_blocks(dataset, model.memberships_, table))
+        if arguments.centers:
+            clusters = clusters_csv(dataset, model.centers_, model.covariances_, model.clusters_.priors)
+            write_file(arguments.centers, [clusters])
+        if arguments.html:
+            write_file(arguments.html, [page.encode()])
+
+    print(json.dumps(report, indent=2, allow_nan=False) if arguments.json else summary_of(report, outputs))
+
+
+def _check_outputs(source: Path, outputs: list[Path]) -> None:
+    """Refuse before the work is done, rather than after."""
+    for path in outputs:
+        if _same_file(path, source):
+            raise ValidationError(f"{path} is the input, which is never overwritten. Choose another name.")
+        if not path.parent.is_dir():
+            raise ValidationError(f"Cannot write {path}: there is no folder {path.parent}.")
+        if path.exists() and not path.is_file():
+            raise ValidationError(f"Cannot write {path}: it is not an ordinary file.")
+        if path.suffix.lower() in (".xlsx", ".xls"):
+            raise ValidationError(f"Cannot write {path}: results are CSV, so end the name in .csv.")
+    for first, second in combinations(outputs, 2):
+        if _same_file(first, second):
+            raise ValidationError(f"{first} is given for two outputs. Choose a name for each.")
+
+
+def _same_file(first: Path, second: Path) -> bool:
+    return (
+        first.samefile(second) if first.exists() and second.exists() else first.resolve() == second.resolve()
+    )
+
+
+def _column_names(text: str | None, table: Table) -> list[str] | None:
+    """Names between commas. One that has a comma itself goes in quotation marks, as in a CSV file."""
+    if text is None:
+        return None
+    if text in table.columns:
+        return [text]
+    names = next(csv.reader([" ".join(text.split())], skipinitialspace=True), [])
+    return [name.strip() for name in names if name.strip()]
+
+
+def _check_clusters(c: int, dataset: Dataset) -> None:
+    n_rows = len(dataset.values)
+    if c > most_clusters(n_rows):
+        raise ValidationError(
+            f"{c} clusters are too many for {n_rows:,} rows: the limit is {most_clusters(n_rows)}."
+        )
+
+
+def _choose(
+    dataset: Dataset, settings: Settings, most: int | None, on_iteration: Callable[[], None]
+) -> ClusterChoice:
+    estimator = settings.estimator(dataset.scaling)
+    if most is None:
+        return choose_n_clusters(estimator, dataset.X, on_iteration=on_iteration)
+    _check_clusters(most, dataset)
+    return choose_n_clusters(estimator, dataset.X, range(2, most + 1), on_iteration=on_iteration)

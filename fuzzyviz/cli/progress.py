@@ -1,0 +1,40 @@
+"""One line on stderr that says what is going on. It shows only on a terminal, and only once work is long."""
+
+from threading import Event, Thread
+from typing import Self
+
+from tqdm import tqdm
+
+SECONDS_BEFORE_SHOWING = 1.0
+SECONDS_BETWEEN_UPDATES = 0.2
+
+
+class Progress:
+    def __init__(self, stage: str) -> None:
+        self._stage, self._iterations = stage, 0
+        self._finished = Event()
+        # A thread keeps the clock running through stages that have no iterations to report.
+        self._painter = Thread(target=self._paint, daemon=True)
+
+    def begin(self, stage: str) -> None:
+        self._stage, self._iterations = stage, 0
+
+    def count(self) -> None:
+        self._iterations += 1
+
+    def __enter__(self) -> Self:
+        self._painter.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._finished.set()
+        self._painter.join()
+
+    def _paint(self) -> None:
+        with tqdm(
+            bar_format="[{elapsed}] {desc}", delay=SECONDS_BEFORE_SHOWING, disable=None, leave=False
+        ) as line:
+            while not self._finished.wait(SECONDS_BETWEEN_UPDATES):
+                detail = f": iteration {self._iterations:,}" if self._iterations else "…"
+                line.set_description_str(self._stage + detail, refresh=False)
+                line.update()

@@ -1,0 +1,156 @@
+"""What `fuzzyviz fit` found: one record, printed as JSON or as a summary to read."""
+
+import math
+import textwrap
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from fuzzyviz.clustering import FCM, GG, GK, INDICES, SILHOUETTE_SAMPLE, ClusterChoice, validity_indices
+from fuzzyviz.clustering.arrays import Floats
+from fuzzyviz.data.dataset import Dataset
+from fuzzyviz.data.phrases import counted, printable
+from fuzzyviz.data.table import Table
+from fuzzyviz.studies.agreement import adjusted_rand
+from fuzzyviz.studies.settings import Settings
+
+METHOD_NAMES = {"fcm": "Fuzzy c-means", "gk": "Gustafson-Kessel", "gg": "Gath-Geva"}
+LINE_WIDTH = 100
+FEATURES_SHOWN = 40
+
+Report = dict[str, Any]
+
+
+def report_of(
+    table: Table, dataset: Dataset, settings: Settings, model: FCM | GK | GG, choice: ClusterChoice | None
+) -> Report:
+    n_rows, groups = len(dataset.values), dataset.groups
+    warnings = [diagnosis.message for diagnosis in model.diagnoses_]
+    notes = list(dataset.notes)
+    if n_rows > SILHOUETTE_SAMPLE:
+        notes.append(f"The silhouette is of a fixed sample of {SILHOUETTE_SAMPLE:,} rows.")
+    indices = validity_indices(dataset.X, model.memberships_, settings.m)
+    return {
+        "file": table.name,
+        "read_as": list(table.description),
+        "features": list(dataset.features),
+        "n_rows": n_rows,
+        "n_dropped": len(table) - n_rows,
+        "scale": dataset.scaling.kind,
+        "algorithm": settings.method,
+        "n_clusters": settings.c,
+        "m": settings.m,
+        "init": settings.init,
+        "seed": settings.seed,
+        "choice": choice and _choice_of(choice),
+        "n_iter": int(model.n_iter_),
+        "converged": bool(model.converged_),
+        "sizes": np.bincount(model.labels_, minlength=settings.c).tolist(),
+        "priors": model.clusters_.priors.tolist(),
+        "centers": dataset.scaling.restore_points(model.centers_).tolist(),
+        "indices": {key: _finite(value) for key, value in indices.items()},
+        "ari": None if groups is None else adjusted_rand(groups, model.labels_.astype(np.intp)),
+        "warnings": warnings,
+        "notes": notes + warnings,
+    }
+
+
+def _choice_of(choice: ClusterChoice) -> Report:
+    return {
+        "candidates": list(choice.candidates),
+        "indices": {key: [_finite(value) for value in choice.indices[key]] for key in choice.deciding},
+        "explanation": choice.explanation,
+    }
+
+
+def _finite(value: float) -> float | None:
+    """JSON has no NaN or infinity."""
+    return float(value) if math.isfinite(value) else None
+
+
+def summary_of(report: Report, written: Sequence[Path]) -> str:
+    notes = [note for note in report["notes"] if note not in report["warnings"]]
+    sections = [
+        _data_section(report, notes),
+        _choice_section(report["choice"]),
+        _clusters_section(report),
+        _scores_section(report),
+        (_paragraph(f"Warning: {warning}") for warning in report["warnings"]),
+        (printable(f"Wrote {path}") for path in written),
+    ]
+    return "\n\n".join(filter(None, map("\n".join, sections)))
+
+
+def _data_section(report: Report, notes: list[str]) -> Iterator[str]:
+    size = f"{counted(report['n_rows'], 'row')}, {counted(len(report['features']), 'feature')}"
+    yield printable(f"{report['file']}: {size}")
+    for sentence in (" ".join(report["read_as"]), *notes):
+        yield _paragraph(f"  {sentence}")
+
+
+def _choice_section(choice: Report | None) -> Iterator[str]:
+    if choice is not None:
+        yield _paragraph(choice["explanation"])
+        scores = [[INDICES[key].name, *map(_number, values)] for key, values in choice["indices"].items()]
+        yield from _aligned([["Clusters", *map(str, choice["candidates"])], *scores])
+
+
+def _clusters_section(report: Report) -> Iterator[str]:
+    ending = "converged" if report["converged"] else "stopped without converging"
+    yield (
+        f"{METHOD_NAMES[report['algorithm']]}, {report['n_clusters']} clusters, m = {report['m']:g}: "
+        f"{ending} after {counted(report['n_iter'], 'iteration')}"
+    )
+    features, centers = report["features"], np.array(report["centers"])
+    rows = [
+        ["Cluster", *(str(i + 1) for i in range(report["n_clusters"]))],
+        ["Rows", *(f"{size:,}" for size in report["sizes"])],
+        ["Prior", *(f"{prior:.3f}" for prior in report["priors"])],
+    ]
+    for name, values in zip(features[:FEATURES_SHOWN], centers.T, strict=False):
+        rows.append([f"Centre: {printable(name)}", *_coordinates(values)])
+    yield from _aligned(rows)
+    if len(features) > FEATURES_SHOWN:
+        yield f"  and {counted(len(features) - FEATURES_SHOWN, 'more feature')}: see --json or --centers"
+
+
+def _scores_section(report: Report) -> Iterator[str]:
+    rows = [
+        [INDICES[key].name, _number(value), "higher" if INDICES[key].higher_is_better else "lower"]
+        for key, value in report["indices"].items()
+    ]
+    if report["ari"] is not None:
+        rows.append(["Agreement with the true groups (ARI)", _number(report["ari"]), "higher"])
+    yield "Quality"
+    yield from _aligned([["Index", "Value", "Better"], *rows])
+
+
+def _number(value: float | None) -> str:
+    return "-" if value is None else f"{value:.4g}"
+
+
+def _coordinates(values: Floats) -> list[str]:
+    """One feature of every centre, with as many decimals as it takes to tell the centres apart."""
+    extent = np.ptp(values) or np.abs(values).max() or 1.0
+    decimals = max(0, 3 - math.floor(math.log10(extent)))
+    return [f"{value:.{decimals}f}" if decimals < 9 and extent < 1e12 else f"{value:.6g}" for value in values]
+
+
+def _aligned(rows: list[list[str]]) -> Iterator[str]:
+    """Names to the left and values to the right, in as many blocks as the line width calls for."""
+    name_width = max(len(row[0]) for row in rows)
+    value_width = 2 + max(len(cell) for row in rows for cell in row[1:])
+    per_block = max((LINE_WIDTH - 2 - name_width) // value_width, 2)
+    for start in range(1, len(rows[0]), per_block):
+        if start > 1:
+            yield ""
+        for row in rows:
+            yield f"  {row[0]:<{name_width}}" + "".join(
+                c.rjust(value_width) for c in row[start : start + per_block]
+            )
+
+
+def _paragraph(text: str) -> str:
+    return textwrap.fill(printable(text), LINE_WIDTH, subsequent_indent="    ")
