@@ -72,7 +72,14 @@ def _add_clustering(fit: ArgumentParser) -> None:
     )
     add("-c", "--clusters", type=_clusters, default=3, metavar="N|auto", help="how many (default: 3)")
     add("--max-clusters", type=_whole(3, MAX_CLUSTERS), metavar="N", help="the most that -c auto tries")
-    add("-m", "--fuzzifier", type=_real(1), default=2.0, metavar="M", help="higher is softer (default: 2)")
+    add(
+        "-m",
+        "--fuzzifier",
+        type=_real("above 1", lambda m: m > 1),
+        default=2.0,
+        metavar="M",
+        help="higher is softer (default: 2)",
+    )
     add(
         "--init",
         choices=("auto", "random", "k-means++", "fcm", "gk"),
@@ -81,8 +88,15 @@ def _add_clustering(fit: ArgumentParser) -> None:
     )
     add("--seed", type=_whole(0, 2**32 - 1), default=0, metavar="S", help="for the start (default: 0)")
     add("--max-iter", type=_whole(1, 10**6), default=300, metavar="N", help="iteration cap (default: 300)")
-    add("--tol", type=float, default=1e-5, help="stop once memberships change by less (default: 1e-5)")
-    add("--ridge", type=float, default=1e-6, help="steadies the covariances of gk and gg (default: 1e-6)")
+    add(
+        "--tol", type=_not_negative, default=1e-5, help="stop once memberships change by less (default: 1e-5)"
+    )
+    add(
+        "--ridge",
+        type=_not_negative,
+        default=1e-6,
+        help="steadies the covariances of gk and gg (default: 1e-6)",
+    )
 
 
 def _add_columns(fit: ArgumentParser) -> None:
@@ -135,11 +149,14 @@ def _whole(lowest: int, highest: int, alternative: str = "") -> Callable[[str], 
     return parse
 
 
-def _real(floor: float) -> Callable[[str], float]:
+def _real(condition: str, holds: Callable[[float], bool]) -> Callable[[str], float]:
     def parse(text: str) -> float:
         with suppress(ValueError):
-            if floor < float(text) < math.inf:
+            if math.isfinite(float(text)) and holds(float(text)):
                 return float(text)
-        raise ArgumentTypeError(f"must be a number above {floor}, not {text}")
+        raise ArgumentTypeError(f"must be a number {condition}, not {text}")
 
     return parse
+
+
+_not_negative = _real("from 0 up", lambda number: number >= 0)

@@ -10,7 +10,7 @@ from typing import Any
 
 from charset_normalizer import from_bytes
 
-from fuzzyviz.data.layout import SAMPLE_CELLS, SAMPLE_ROWS, find_layout, is_comment, rows_with_numbers
+from fuzzyviz.data.layout import MOST_LINES_SAMPLED, find_layout, first_rows, is_comment, rows_with_numbers
 from fuzzyviz.data.limits import MAX_COLUMNS, check_limit
 from fuzzyviz.data.numerals import is_number
 from fuzzyviz.data.phrases import quoted
@@ -22,17 +22,29 @@ SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": 
 ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
 LONGEST_LINE = 1_000_000
 
+_OTHER_FORMATS = {
+    "PDF": rb"%PDF-",
+    "JSON": rb'\s*(\[\s*[\[{]|{\s*")',
+    "HTML or XML": rb"\s*<(!doctype|html|\?xml)",
+}
 _SEVERAL_NUMBERS = re.compile(r"[-+.\d]+(?:[ \t;|,]+[-+.\d]+)+")
 _ARFF_ATTRIBUTE = re.compile(r"""@attribute\s+(?:'([^']*)'|"([^"]*)"|([^\s{]+))\s*(.*)""", re.IGNORECASE)
 
 
 def open_text(data: bytes, options: ReadOptions) -> Source:
+    if options.sheet is not None:
+        raise ValidationError("This file is text, not a workbook, so it has no sheets.")
+    for kind, start in _OTHER_FORMATS.items():
+        if re.match(start, data, re.IGNORECASE):
+            raise ValidationError(
+                f"This file is {kind}, which cannot be read. Save the table as CSV or xlsx."
+            )
     encoding = options.encoding or _encoding_of(data)
     lines = _lines(data, encoding)
     for _ in islice(lines, options.skip_lines):
         pass
     first_line = options.skip_lines + 1
-    head = list(islice(lines, SAMPLE_ROWS))
+    head = list(islice(lines, MOST_LINES_SAMPLED))
     if sum(line.count("\0") for line in head) > len(head):
         raise _not_text()
     if any(line.lstrip().lower().startswith("@relation") for line in head):
@@ -45,19 +57,6 @@ def open_text(data: bytes, options: ReadOptions) -> Source:
     between = SEPARATORS.get(separator, quoted(separator))
     description = f"{ENCODINGS.get(encoding, encoding)} text with {between} between the cells."
     return Source(_split(chain(head, lines), separator, first_line), description, separator)
-
-
-def first_rows(rows: Iterator[Row]) -> list[Row]:
-    """Enough rows to judge a table by: fewer of them if they are long."""
-    sample: list[Row] = []
-    n_cells = 0
-    for row in rows:
-        check_limit(len(row.cells), MAX_COLUMNS, "columns")
-        sample.append(row)
-        n_cells += len(row.cells)
-        if len(sample) == SAMPLE_ROWS or (n_cells > SAMPLE_CELLS and len(sample) >= 10):
-            break
-    return sample
 
 
 def _encoding_of(data: bytes) -> str:
@@ -112,14 +111,13 @@ def _split(lines: Iterable[str], separator: str, first_line: int = 1, **quoting:
 
 def _merit(head: list[str], separator: str, header: bool | None) -> tuple[bool, ...]:
     """How much the first lines look like a table of numbers under this separator, weightiest sign first."""
-    rows: list[Row] = []
+    sample: list[Row] = []
     with suppress(ValidationError):  # The head may end inside a quoted cell. A real fault comes up again.
-        rows.extend(_split(head, separator))
-    if not rows:
+        sample.extend(first_rows(_split(head, separator)))
+    if not sample:
         return ()
-    if len(rows[-1].cells) > MAX_COLUMNS:
-        return (separator != " ",)
-    sample = first_rows(iter(rows))
+    if len(sample[-1].cells) > MAX_COLUMNS:
+        return (True,)
     body = rows_with_numbers(sample)
     layout = find_layout(sample, header, separator)
     widths = {len(row.cells) for row in sample if row.line >= layout.first_line}
@@ -151,7 +149,7 @@ def _open_arff(lines: Iterator[str], first_line: int) -> Source:
             if not attribute[4].lower().startswith(("real", "numeric", "integer")):
                 categorical.add(len(names))
             names.append(attribute[1] or attribute[2] or attribute[3] or "")
-    head = list(islice(lines, SAMPLE_ROWS))
+    head = list(islice(lines, MOST_LINES_SAMPLED))
     values = "".join(line for line in head if not line.startswith("%"))
     if values.lstrip().startswith("{"):
         raise ValidationError("This ARFF file is sparse. Save it with every value written out, or as CSV.")

@@ -1,18 +1,23 @@
 """Find the table among the first rows of a file: how wide it is, where it starts, and its header."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
+from fuzzyviz.data.limits import MAX_COLUMNS
 from fuzzyviz.data.numerals import is_number, is_word
 from fuzzyviz.data.phrases import counted
 from fuzzyviz.data.table import Row
 
 SAMPLE_ROWS = 200
+MOST_LINES_SAMPLED = 2_000
 SAMPLE_CELLS = 20_000
 NEVER_IN_ORDER_BY_CHANCE = 8
 COMMENT_MARKS = ("#", "%", "//")
+SPREADSHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!")
 
 
 @dataclass(frozen=True)
@@ -25,12 +30,24 @@ class Layout:
     """Why the header cannot belong to the rows below it."""
 
 
+def first_rows(rows: Iterator[Row]) -> Iterator[Row]:
+    """Enough rows to judge a table by: fewer of them if they are long, more if they are comments."""
+    n_rows = n_cells = 0
+    for row in islice(rows, MOST_LINES_SAMPLED):
+        yield row
+        n_rows += not row.cells[0].startswith(COMMENT_MARKS)
+        n_cells += len(row.cells)
+        if n_rows == SAMPLE_ROWS or (n_rows >= 10 and n_cells > SAMPLE_CELLS) or len(row.cells) > MAX_COLUMNS:
+            return
+
+
 def is_comment(cells: list[str]) -> bool:
-    """ "# measured twice" is a comment. "#12,3.5" and "#N/A,3.5" are rows."""
+    """A line like "# measured twice". Not a row that starts with #12 or with a spreadsheet's #N/A."""
     first = cells[0]
     if not first.startswith(COMMENT_MARKS):
         return False
-    return not (first[1:2].isalnum() and any(map(is_number, cells[1:])))
+    is_error = first.upper() in SPREADSHEET_ERRORS
+    return not (is_error or (first[1:2].isalnum() and any(map(is_number, cells[1:]))))
 
 
 def rows_with_numbers(sample: list[Row]) -> list[Row]:
@@ -53,8 +70,8 @@ def find_layout(sample: list[Row], header: bool | None, separator: str | None) -
 
     numeric = [j for j in range(width) if _mostly_numbers([row.cells[j] for row in body])]
     first = next((row for row in body if _is_data(row, numeric)), body[0])
-    above = [_uncommented(row) for row in sample if row.line < first.line]
-    if names := _best_header([row for row in above if _could_be_header(row, first, separator)]):
+    above = [row for row in sample if row.line < first.line and _could_be_header(row, first, separator)]
+    if names := _best_header(above):
         return _below(names, body, separator)
     if _numbers_are_names(body[0], body[1:], numeric):
         return _below(body[0], body, separator)
@@ -75,21 +92,17 @@ def _is_data(row: Row, numeric: list[int]) -> bool:
     return not any(map(is_word, cells)) and 2 * sum(map(is_number, cells)) > len(cells)
 
 
-def _uncommented(row: Row) -> Row:
-    """NumPy and gnuplot write the header as a comment: "# x y"."""
+def _names_in(row: Row, separator: str | None) -> list[str]:
+    """The cells, less the mark with which NumPy and gnuplot make a comment of the header: "# x y"."""
     first, *rest = row.cells
-    if first.startswith("#") and first != "#":
-        return Row(row.line, [first.lstrip("# "), *rest])
-    return row
-
-
-def _without_hash(cells: list[str], separator: str | None) -> list[str]:
-    return cells[1:] if separator == " " and cells[0] == "#" else cells
+    if first == "#":
+        return rest if separator == " " else row.cells
+    return [first.lstrip("# "), *rest] if first.startswith("#") and separator is not None else row.cells
 
 
 def _could_be_header(row: Row, first: Row, separator: str | None) -> bool:
     """A title fills one cell or two; a header names most of the columns."""
-    cells, width = _without_hash(row.cells, separator), len(first.cells)
+    cells, width = _names_in(row, separator), len(first.cells)
     numbers, n_words = list(filter(is_number, cells)), sum(map(is_word, cells))
     in_series = len(numbers) > 1 and all(map(str.isdecimal, numbers)) and _are_in_order(numbers)
     if n_words <= (0 if in_series or all(map(_is_year, numbers)) else len(numbers)):
@@ -105,10 +118,12 @@ def _could_be_header(row: Row, first: Row, separator: str | None) -> bool:
 
 def _best_header(candidates: list[Row]) -> Row | None:
     """The row with the most different words. Of equals, the nearest, unless another lies right on top."""
-    best, most = None, 0
+    best: Row | None = None
+    most = -1
     for row in reversed(candidates):
         n_words = len({cell for cell in row.cells if is_word(cell) and cell != "#"})
-        if best is None or n_words > most or (n_words == most and row.line == best.line - 1):
+        on_top = best is not None and row.line == best.line - 1 and not is_comment(row.cells)
+        if n_words > most or (n_words == most and on_top):
             best, most = row, n_words
     return best
 
@@ -143,12 +158,12 @@ def _is_year(cell: str) -> bool:
 
 
 def _below(header: Row, body: list[Row], separator: str | None) -> Layout:
-    names = _without_hash(header.cells, separator)
+    names = _names_in(header, separator)
     rows = [row for row in body if row.line > header.line] or [header]
     width = len(rows[0].cells)
     unnamed = sum(any(row.cells[j] for row in rows) for j in range(len(names), width))
     fault = None
-    if unnamed == 1 and _has_row_names(rows):
+    if unnamed == 1 and _has_row_names(rows, separator):
         names = ["", *names]
     elif unnamed and separator != " ":
         fault = (
@@ -158,7 +173,9 @@ def _below(header: Row, body: list[Row], separator: str | None) -> Layout:
     return Layout(names + [""] * (width - len(names)), header.line + 1, header.line, fault)
 
 
-def _has_row_names(rows: list[Row]) -> bool:
+def _has_row_names(rows: list[Row], separator: str | None) -> bool:
     """R gives its first column, of row names, no place in the header."""
     firsts = [row.cells[0] for row in rows]
+    if separator == "," and firsts[0].isdecimal():  # Unless they count up, they may be the 1 of 1,5.
+        return firsts == [str(number + 1) for number in range(len(rows))]
     return len(set(firsts)) == len(firsts) and all(cell.isdecimal() or is_word(cell) for cell in firsts)

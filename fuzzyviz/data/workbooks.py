@@ -4,12 +4,12 @@ import io
 import re
 import zlib
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from zipfile import BadZipFile, ZipFile
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, PasswordError, SheetVisibleEnum
 
-from fuzzyviz.data.delimited import first_rows
-from fuzzyviz.data.layout import rows_with_numbers
+from fuzzyviz.data.layout import first_rows, rows_with_numbers
 from fuzzyviz.data.limits import BYTES_PER_MB, MAX_CELLS, MAX_UNPACKED_MB, check_limit
 from fuzzyviz.data.phrases import named, quoted
 from fuzzyviz.data.table import ReadOptions, Row, Source
@@ -24,17 +24,29 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith((XLSX_START, XLS_START))
 
 
-def open_workbook(data: bytes, options: ReadOptions) -> Source:
+def sheet_names(data: bytes) -> tuple[str, ...]:
+    """The sheets to choose from; none if the file is no workbook that can be opened."""
+    with suppress(ValidationError), _opened(data) as workbook:
+        return tuple(workbook.sheet_names)
+    return ()
+
+
+@contextmanager
+def _opened(data: bytes) -> Iterator[CalamineWorkbook]:
     try:
-        if data.startswith(XLSX_START):
+        if not data.startswith(XLS_START):
             _check_size(ZipFile(io.BytesIO(data)))
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheet = _choose_sheet(workbook, options.sheet)
+        with CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
+            yield workbook
     except PasswordError:
         raise ValidationError("This workbook has a password. Save a copy without one.") from None
     except (CalamineError, BadZipFile, zlib.error, EOFError, RuntimeError):
         raise ValidationError("This file is a damaged workbook, or none. Save it as xlsx or CSV.") from None
-    sheets = tuple(workbook.sheet_names)
+
+
+def open_workbook(data: bytes, options: ReadOptions) -> Source:
+    with _opened(data) as workbook:
+        sheet, sheets = _choose_sheet(workbook, options.sheet), tuple(workbook.sheet_names)
     others = [name for name in sheets if name != sheet.name]
     description = f"Sheet {quoted(sheet.name)} of a workbook" + (
         f" that also has {named(others)}." if others else "."
@@ -77,7 +89,7 @@ def _choose_sheet(workbook: CalamineWorkbook, name: str | None) -> CalamineSheet
     for metadata in workbook.sheets_metadata:
         if metadata.visible == SheetVisibleEnum.Visible:
             sheet = workbook.get_sheet_by_name(metadata.name, load_merged_cells=False)
-            n_rows = len(rows_with_numbers(first_rows(_rows(sheet, set()))))
+            n_rows = len(rows_with_numbers(list(first_rows(_rows(sheet, set())))))
             if n_rows > most:
                 best, most = sheet, n_rows
             if n_rows >= 10:
