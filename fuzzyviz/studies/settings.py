@@ -28,6 +28,13 @@ class Settings:
     centers: tuple[tuple[float, ...], ...] | None = None
     """Centres placed by hand, in the data's own units. They take the place of `init`."""
 
+    @property
+    def start(self) -> str:
+        """The start, as a person would name it."""
+        if self.centers is not None:
+            return "placed centres"
+        return self.init.upper() if self.init in WARM_STARTS else self.init
+
     def parameters(self, scaling: Scaling) -> dict[str, Any]:
         """The same settings, as the estimator's keyword arguments."""
         parameters = {

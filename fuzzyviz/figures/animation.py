@@ -1,0 +1,71 @@
+"""A Plotly figure whose data changes from step to step.
+
+The figure says once how everything looks; tracks say which numbers each step puts into it. A notebook takes
+one step as a figure, and the player sends the whole record to the browser.
+"""
+
+from base64 import b64encode
+from collections.abc import Sequence
+from copy import deepcopy
+from dataclasses import dataclass, field
+from io import BytesIO
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from PIL import Image
+
+
+@dataclass(frozen=True, eq=False)
+class Track:
+    """At each step, an attribute is `values[start:stop]`. Steps that show the same thing share their rows."""
+
+    values: NDArray[Any]
+    spans: NDArray[np.intp]
+
+    @classmethod
+    def of_frames(cls, frames: NDArray[Any] | Sequence[NDArray[Any]], frame_of_step: ArrayLike) -> Self:
+        """Step s shows `frames[frame_of_step[s]]`, or nothing where that is −1. Lengths may differ."""
+        ends = np.cumsum([len(frame) for frame in frames])
+        spans = np.vstack([np.column_stack([np.append(0, ends[:-1]), ends]), [0, 0]])
+        stacked = frames.reshape(-1, *frames.shape[2:]) if isinstance(frames, np.ndarray) else None
+        return cls(np.concatenate(frames) if stacked is None else stacked, spans[np.asarray(frame_of_step)])
+
+    def at(self, step: int) -> NDArray[Any]:
+        start, stop = self.spans[step]
+        return self.values[start:stop]
+
+
+@dataclass(frozen=True, eq=False)
+class Animation:
+    """Plotly's `data` and `layout`, where any attribute of a trace may be a `Track`.
+
+    A trace's `legendgroup` names its layer. A track for `color` holds RGB rows; one for `source`, RGBA pixels.
+    """
+
+    layout: dict[str, Any]
+    data: list[dict[str, Any]] = field(default_factory=list)
+
+    def at(self, step: int) -> dict[str, Any]:
+        """The figure at one step, as a dictionary that Plotly accepts."""
+        traces = [_resolve(trace, step) for trace in self.data]
+        return {"data": [t for t in traces if t.get("source") != ""], "layout": deepcopy(self.layout)}
+
+
+def _resolve(value: Any, step: int, name: str = "") -> Any:
+    if isinstance(value, dict):
+        return {key: _resolve(item, step, key) for key, item in value.items()}
+    if not isinstance(value, Track):
+        return value
+    rows = value.at(step)
+    if name == "color":
+        return [f"rgb({red},{green},{blue})" for red, green, blue in rows.tolist()]
+    if name == "source":
+        return _png_address(rows) if len(rows) else ""
+    return rows
+
+
+def _png_address(pixels: NDArray[np.uint8]) -> str:
+    file = BytesIO()
+    Image.fromarray(pixels).save(file, "png", compress_level=1)
+    return "data:image/png;base64," + b64encode(file.getvalue()).decode()

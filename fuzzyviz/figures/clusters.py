@@ -1,0 +1,106 @@
+"""The layers that show the clusters themselves: centres, their trails, and ellipses."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fuzzyviz.figures import style
+from fuzzyviz.figures.animation import Track
+from fuzzyviz.figures.view import Plane
+from fuzzyviz.studies.run import Replay
+
+STANDARD_DEVIATIONS = 2
+_TURN = np.linspace(0, 2 * np.pi, 65)
+UNIT_CIRCLE = np.array([np.cos(_TURN), np.sin(_TURN)])
+
+
+@dataclass(frozen=True, eq=False)
+class Poses:
+    """Each place that the clusters take in a run, seen in the plane."""
+
+    centers: NDArray[np.float64]
+    """On the axes, shaped (poses, clusters, 2)."""
+    shapes: NDArray[np.float64]
+    """Projected matrices in fitted units, shaped (poses, clusters, 2, 2)."""
+    pose_of_step: NDArray[np.intp]
+    """−1 before there are any clusters."""
+
+    @classmethod
+    def of(cls, replay: Replay, plane: Plane, fcm_covariances: bool = False) -> Self:
+        steps = replay.trace.steps
+        moves = [
+            clusters if (clusters := step.clusters) and (index == 0 or step.kind == "clusters") else None
+            for index, step in enumerate(steps)
+        ]
+        poses = [clusters for clusters in moves if clusters]
+        centers = plane.to_axes(np.array([pose.centers for pose in poses]))
+        shapes = np.array(
+            [plane.basis.T @ (p.covariances if fcm_covariances else p.shapes) @ plane.basis for p in poses]
+        )
+        pose_of_step = np.cumsum([move is not None for move in moves]) - 1
+        return cls(centers[:, replay.order], shapes[:, replay.order], pose_of_step)
+
+
+def outlines(shapes: NDArray[np.float64]) -> NDArray[np.float64]:
+    """For (…, 2, 2) matrices, the (…, 2, corners) offsets that lie two standard deviations from the centre."""
+    variances, directions = np.linalg.eigh(shapes)
+    return STANDARD_DEVIATIONS * (directions * np.sqrt(variances.clip(min=0))[..., None, :]) @ UNIT_CIRCLE
+
+
+def ellipse_layers(poses: Poses, plane: Plane) -> list[dict[str, Any]]:
+    corners = poses.centers[..., None] + outlines(poses.shapes) * plane.unit[:, None]
+    return [
+        line("Ellipses", style.color(i), 2.5)
+        | {name: Track.of_frames(corners[:, i, k], poses.pose_of_step) for k, name in enumerate("xy")}
+        for i in range(corners.shape[1])
+    ]
+
+
+def trail_layers(poses: Poses) -> list[dict[str, Any]]:
+    so_far = np.column_stack([np.zeros_like(poses.pose_of_step), poses.pose_of_step + 1])
+    return [
+        line("Trails", style.color(i), 2)
+        | {"mode": "lines+markers", "marker": {"size": 5, "color": style.color(i)}}
+        | {name: Track(poses.centers[:, i, k], so_far) for k, name in enumerate("xy")}
+        for i in range(poses.centers.shape[1])
+    ]
+
+
+def centers_layer(poses: Poses, coordinates: str) -> dict[str, Any]:
+    clusters = range(poses.centers.shape[1])
+    return {
+        "type": "scatter",
+        "legendgroup": "Centres",
+        "mode": "markers+text",
+        **{name: Track.of_frames(poses.centers[..., k], poses.pose_of_step) for k, name in enumerate("xy")},
+        "marker": {
+            "size": 23,
+            "color": "#20242e",
+            "line": {"color": [style.color(i) for i in clusters], "width": 3},
+        },
+        "text": [str(i + 1) for i in clusters],
+        "textfont": {"color": "white", "size": 14, "weight": 700},
+        "cliponaxis": True,
+        "hovertemplate": f"<b>Centre %{{text}}</b><br>{coordinates}<extra></extra>",
+    }
+
+
+def spokes_layer(poses: Poses, position: NDArray[np.float64]) -> dict[str, Any]:
+    """Lines from one point to every centre: the distances in its arithmetic."""
+    ends = np.stack(np.broadcast_arrays(position, poses.centers, np.nan), axis=2)
+    paths = ends.reshape(len(ends), -1, 2)
+    return line(None, style.MARK, 1.25) | {
+        name: Track.of_frames(paths[..., k], poses.pose_of_step) for k, name in enumerate("xy")
+    }
+
+
+def line(layer: str | None, color: str, width: float) -> dict[str, Any]:
+    return {
+        "type": "scatter",
+        "legendgroup": layer or "",
+        "mode": "lines",
+        "line": {"color": color, "width": width, "simplify": False},
+        "hoverinfo": "skip",
+    }

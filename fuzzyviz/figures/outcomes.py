@@ -1,0 +1,110 @@
+"""Figures of a study of starts: every run's outcome, and a small picture of each optimum."""
+
+from typing import Any
+
+import numpy as np
+
+from fuzzyviz.data.dataset import sample_positions
+from fuzzyviz.figures import style
+from fuzzyviz.figures.animation import Animation
+from fuzzyviz.figures.clusters import Poses, ellipse_layers
+from fuzzyviz.figures.plot import plane_layout
+from fuzzyviz.figures.points import markers
+from fuzzyviz.figures.progress import objective_name
+from fuzzyviz.figures.view import Plane, View
+from fuzzyviz.studies.run import Replay
+from fuzzyviz.studies.starts import STUDIED_STARTS, Outcome, StartStudy
+
+THUMBNAIL_POINTS = 300
+
+
+def outcomes_figure(study: StartStudy) -> dict[str, Any]:
+    """A row for each start and a dot for each seed. A dot's `customdata` is its place in `study.outcomes`."""
+    method, bar = study.outcomes[0].settings.method, study.ari_to_succeed
+    measure = "ARI against the true labels" if bar is not None else objective_name(method)
+    successes, rates = set(study.successes()), study.success_rates()
+    # Seeds are fanned out within their row, or equal outcomes would hide each other.
+    fan = np.repeat(np.linspace(-0.36, 0.36, len(study.outcomes) // len(rates)), len(rates))
+
+    def dots(name: str, succeeded: bool, **marker: Any) -> dict[str, Any]:
+        chosen = [(i, each) for i, each in enumerate(study.outcomes) if (each in successes) == succeeded]
+        return {
+            "type": "scatter",
+            "mode": "markers",
+            "name": name,
+            "x": [plotted_value(each) for _, each in chosen],
+            "y": [STUDIED_STARTS.index(each.settings.init) + fan[i] for i, each in chosen],
+            "customdata": [i for i, _ in chosen],
+            "text": [each.settings.seed for _, each in chosen],
+            "marker": {"size": 9, "opacity": 0.75, **marker},
+            "unselected": {"marker": {"opacity": 0.75}},
+            "hovertemplate": "Seed %{text}: %{x:.4~g}<br>Click to replay<extra></extra>",
+        }
+
+    rows = range(len(rates))
+    layout = style.layout(
+        xaxis=style.axis(
+            measure, fixedrange=True, showgrid=True, **({} if bar is None else _ari_range(study))
+        ),
+        yaxis=style.axis(
+            tickvals=list(rows),
+            ticktext=[f"{start}  <b>{rate:.0%}</b>" for start, rate in rates.items()],
+            tickfont={"size": 17},
+            ticks="",
+            range=[len(rates) - 0.5, -0.5],
+            fixedrange=True,
+        ),
+        shapes=[_band(row) for row in rows[::2]],
+        margin={"l": 150, "r": 8, "t": 28, "b": 44},
+        showlegend=True,
+        legend={"orientation": "h", "x": 1, "xanchor": "right", "y": 1, "yanchor": "bottom"},
+    )
+    data = [
+        dots("Success", True, color=style.color(0)),
+        dots("Failure", False, color=style.color(5), symbol="x"),
+    ]
+    return {"data": data, "layout": layout}
+
+
+def plotted_value(outcome: Outcome) -> float:
+    if outcome.ari is not None:
+        return outcome.ari
+    return outcome.score if outcome.settings.method == "gg" else -outcome.score
+
+
+def thumbnail(replay: Replay, view: View) -> dict[str, Any]:
+    """Where a run ended, without axes."""
+    plane = Plane.of(replay.dataset, view.axes)
+    points = sample_positions(len(replay.dataset.values), THUMBNAIL_POINTS)
+    positions, assigned = (
+        plane.to_axes(replay.dataset.X[points]),
+        replay.memberships(-1, points).argmax(axis=1),
+    )
+    if len(plane.titles) == 1:
+        positions, ellipses = np.column_stack([positions, assigned]), []
+        layout = style.layout(xaxis={}, yaxis={})
+    else:
+        layout = plane_layout(plane, plane.frame(positions, view.aspect))
+        ellipses = Animation({}, ellipse_layers(Poses.of(replay, plane), plane)).at(-1)["data"]
+    for name in ("xaxis", "yaxis"):
+        layout[name]["visible"] = False
+    dots = [
+        markers(
+            positions[assigned == i], size=4, color=style.color(i), symbol=int(style.symbols(np.array(i)))
+        )
+        for i in range(replay.c)
+    ]
+    return {"data": dots + ellipses, "layout": layout | {"margin": dict.fromkeys("lrtb", 0)}}
+
+
+def _ari_range(study: StartStudy) -> dict[str, Any]:
+    return {"range": [min(0, *map(plotted_value, study.outcomes)) - 0.03, 1.03]}
+
+
+def _band(row: int) -> dict[str, Any]:
+    place = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "y0": row - 0.5, "y1": row + 0.5}
+    return place | {
+        "fillcolor": style.translucent(style.NEUTRAL, 0.1),
+        "line": {"width": 0},
+        "layer": "below",
+    }

@@ -1,0 +1,92 @@
+"""The main plot: a plane of the data, or membership curves where there is one feature."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fuzzyviz.data.dataset import Dataset
+from fuzzyviz.figures import style
+from fuzzyviz.figures.animation import Animation, Track
+from fuzzyviz.figures.clusters import Poses, centers_layer, ellipse_layers, line, spokes_layer, trail_layers
+from fuzzyviz.figures.frames import Frames
+from fuzzyviz.figures.heatmap import CELLS, fields, heatmap_layers
+from fuzzyviz.figures.points import grey_points, points_layer, rings, rings_layer
+from fuzzyviz.figures.view import Plane, View
+
+BARE_POINTS = 1_000
+CURVE_SAMPLES = 400
+# With one feature, the points lie in a band under the curves and the centres ride above them.
+RUG = (-0.16, -0.05)
+CENTER_HEIGHT = 1.08
+
+
+def main_plot(
+    frames: Frames, plane: Plane, view: View, marked: NDArray[np.bool_] | None = None, cells: int = CELLS
+) -> Animation:
+    X = frames.replay.dataset.X
+    positions = plane.to_axes(X[frames.points])
+    window = np.array(view.window) if view.window else plane.frame(positions, view.aspect)
+    poses = Poses.of(frames.replay, plane, view.fcm_covariances)
+    chosen = None if view.point is None else plane.to_axes(X[[view.point]])
+
+    if len(plane.titles) == 1:
+        layout, coordinates = _curves_layout(plane, window), "%{x:.5~g}"
+        under, over = _curve_layers(frames, plane, window), []
+        positions = _at_height(positions, np.random.default_rng(0).uniform(*RUG, positions.shape))
+        poses = replace(poses, centers=_at_height(poses.centers, CENTER_HEIGHT))
+        chosen = None if chosen is None else _at_height(chosen, np.mean(RUG))
+    else:
+        layout, coordinates = plane_layout(plane, window), "(%{x:.5~g}, %{y:.5~g})"
+        under, over = heatmap_layers(frames, plane, window, view.cluster, cells), ellipse_layers(poses, plane)
+        if view.cluster is not None:
+            layout["margin"]["r"] = 84
+
+    if marked is not None:
+        over.append(rings_layer(frames, positions, marked))
+    if chosen is not None:
+        over += [spokes_layer(poses, chosen[0]), rings(chosen, 18, 2.5)]
+    points = points_layer(frames, positions, coordinates)
+    return Animation(layout, [*under, points, *over, *trail_layers(poses), centers_layer(poses, coordinates)])
+
+
+def bare_plot(dataset: Dataset, view: View) -> Animation:
+    """Points that have not been clustered, such as the first few of a drawing."""
+    plane = Plane.of(dataset, view.axes)
+    positions = plane.to_axes(dataset.sample(BARE_POINTS).X)
+    window = np.array(view.window) if view.window else plane.frame(positions, view.aspect)
+    if len(plane.titles) == 1:
+        return Animation(_curves_layout(plane, window), [grey_points(_at_height(positions, np.mean(RUG)))])
+    return Animation(plane_layout(plane, window), [grey_points(positions)])
+
+
+def plane_layout(plane: Plane, window: NDArray[np.float64]) -> dict[str, Any]:
+    """Equal scales in the units of the fit, so that what FCM takes for a circle looks like one."""
+    x, y = (
+        style.axis(style.literal(title), range=limits.tolist(), constrain="domain", mirror=True)
+        for title, limits in zip(plane.titles, window, strict=True)
+    )
+    return style.layout(xaxis=x, yaxis=y | {"scaleanchor": "x", "scaleratio": plane.unit[0] / plane.unit[1]})
+
+
+def _curves_layout(plane: Plane, window: NDArray[np.float64]) -> dict[str, Any]:
+    return style.layout(
+        xaxis=style.axis(style.literal(plane.titles[0]), range=window[0].tolist()),
+        yaxis=style.axis(
+            "Membership", range=[-0.2, 1.16], tickvals=[0, 0.5, 1], showgrid=True, fixedrange=True
+        ),
+    )
+
+
+def _curve_layers(frames: Frames, plane: Plane, window: NDArray[np.float64]) -> list[dict[str, Any]]:
+    x = np.linspace(window[0, 0], window[0, 1], CURVE_SAMPLES)
+    values, field_of_step = fields(frames, plane, x[:, None])
+    return [
+        line("Curves", style.color(i), 3) | {"x": x, "y": Track.of_frames(values[..., i], field_of_step)}
+        for i in range(frames.replay.c)
+    ]
+
+
+def _at_height(positions: NDArray[np.float64], height: Any) -> NDArray[np.float64]:
+    return np.concatenate(np.broadcast_arrays(positions, height), axis=-1)

@@ -1,0 +1,113 @@
+"""Colours, symbols and layout that every figure shares. All of it reads on light and on dark."""
+
+from html import escape
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL.ImageColor import getrgb
+
+# Okabe and Ito's colour-blind-safe set without its yellow, which vanishes on white, then three of Paul Tol's.
+PALETTE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#999933", "#aa4499", "#44aa99")
+# Plotly's numbers for circle, triangle, square, diamond, cross, downward triangle and x.
+# Seven symbols against nine colours give 63 clusters a pair of their own.
+SYMBOLS = (0, 5, 1, 2, 3, 6, 4)
+GLYPHS = "●▲■◆✚▼✖"
+
+NEUTRAL = "#868c96"
+ACCENT = "#7059d8"
+MARK = "#f0265a"
+FAINT = "rgba(134,140,150,0.25)"
+CLEAR = "rgba(0,0,0,0)"
+
+# plotly.js would otherwise show a button that uploads the chart.
+CONFIG = {"showSendToCloud": False, "displaylogo": False}
+
+
+def color(cluster: int, opacity: float = 1.0) -> str:
+    return translucent(PALETTE[cluster % len(PALETTE)], opacity)
+
+
+def translucent(hex_color: str, opacity: float) -> str:
+    red, green, blue = getrgb(hex_color)[:3]
+    return f"rgba({red},{green},{blue},{opacity})"
+
+
+def symbols(clusters: NDArray[np.intp]) -> NDArray[np.uint8]:
+    return np.array(SYMBOLS, dtype=np.uint8).take(clusters, mode="wrap")
+
+
+def glyph(cluster: int) -> str:
+    return GLYPHS[cluster % len(GLYPHS)]
+
+
+def blend(memberships: NDArray[Any], opacity: float | None = None) -> NDArray[np.uint8]:
+    """RGB for each row of memberships: Σ u² of the clusters' colours, and grey for the rest.
+
+    A crisp point has its cluster's colour, and a shared one turns grey, so that a mix of two clusters is
+    never taken for a third. With `opacity`, a fourth channel falls from that to 0 where all shares are equal.
+    """
+    c = memberships.shape[-1]
+    base = np.array(getrgb(NEUTRAL), dtype=np.float32)
+    pulls = np.array([getrgb(PALETTE[i % len(PALETTE)]) for i in range(c)]) - base
+    if opacity is not None:
+        rise = 255 * opacity * c / max(c - 1, 1)
+        base, pulls = np.append(base, -rise / c), np.column_stack([pulls, np.full(c, rise)])
+    mixed = np.square(memberships, dtype=np.float32).reshape(-1, c) @ pulls.astype(np.float32)
+    mixed += (base + 0.5).astype(np.float32)
+    return mixed.astype(np.uint8).reshape(*memberships.shape[:-1], -1)
+
+
+def percent(memberships: NDArray[Any]) -> NDArray[np.uint8]:
+    return (memberships * 100 + 0.5).astype(np.uint8)
+
+
+def literal(text: object) -> str:
+    """A user's text, safe from Plotly's tags, hover templates and TeX."""
+    return escape(str(text), quote=False).replace("%", "&#37;").replace("$", "&#36;")
+
+
+def axis(title: str = "", **settings: Any) -> dict[str, Any]:
+    return {
+        "title": {"text": title, "standoff": 4},
+        "showgrid": False,
+        "gridcolor": FAINT,
+        "zeroline": False,
+        "showline": True,
+        "linecolor": FAINT,
+        "ticks": "outside",
+        "ticklen": 3,
+        "tickcolor": FAINT,
+        **settings,
+    }
+
+
+def layout(**settings: Any) -> dict[str, Any]:
+    return {
+        "template": {"layout": {}},
+        "paper_bgcolor": CLEAR,
+        "plot_bgcolor": CLEAR,
+        "font": {"size": 14, "family": "'Source Sans', 'Source Sans Pro', system-ui, sans-serif"},
+        "margin": {"l": 52, "r": 8, "t": 8, "b": 42},
+        "hovermode": "closest",
+        "hoverlabel": {"bgcolor": "#262b36", "bordercolor": NEUTRAL, "font": {"color": "white", "size": 14}},
+        "showlegend": False,
+        **settings,
+    }
+
+
+def membership_scale(hex_color: str, opacity: float, ticks: tuple[int, ...]) -> dict[str, Any]:
+    """Heatmap settings for memberships given in per cent, with a colour bar from 0 to 1."""
+    return {
+        "zmin": 0,
+        "zmax": 100,
+        "colorscale": [[0, translucent(hex_color, 0)], [1, translucent(hex_color, opacity)]],
+        "colorbar": {
+            "thickness": 10,
+            "xpad": 4,
+            "ypad": 4,
+            "outlinecolor": FAINT,
+            "tickvals": ticks,
+            "ticktext": [f"{tick / 100:g}" for tick in ticks],
+        },
+    }

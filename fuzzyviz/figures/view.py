@@ -1,0 +1,80 @@
+"""Which plane of the data is looked at, and how its points and shapes land on the axes."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.decomposition import PCA
+
+from fuzzyviz.data.dataset import Dataset
+from fuzzyviz.errors import ValidationError
+
+PCA_SAMPLE = 20_000
+MARGIN = 0.07
+
+
+@dataclass(frozen=True)
+class View:
+    """A viewer's choices. None of them changes the fit."""
+
+    axes: tuple[int, int] | None = (0, 1)
+    """Two features by position, or None for the plane of the first two principal components."""
+    cluster: int | None = None
+    """The cluster (from 0) whose membership the heatmap shows, or None for a blend of all."""
+    fcm_covariances: bool = False
+    """Draw FCM's fuzzy covariances, which its distance ignores, in place of its circles."""
+    point: int | None = None
+    """The point (from 0) whose arithmetic is shown."""
+    aspect: float = 1.6
+    """Width over height of the area that the plot should fill."""
+    window: tuple[tuple[float, float], tuple[float, float]] | None = None
+    """Fixed ranges for x and y, in place of a frame around the points."""
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    """Fitted points go to the plane by an orthonormal `basis`, and from there to the axes' own units."""
+
+    basis: NDArray[np.float64]
+    origin: NDArray[np.float64]
+    unit: NDArray[np.float64]
+    offset: NDArray[np.float64]
+    titles: tuple[str, ...]
+
+    @classmethod
+    def of(cls, dataset: Dataset, axes: tuple[int, int] | None) -> Self:
+        p = len(dataset.features)
+        if axes is None and min(dataset.values.shape) > 2:
+            pca = PCA(2, svd_solver="covariance_eigh").fit(dataset.sample(PCA_SAMPLE).X)
+            shares = np.nan_to_num(pca.explained_variance_ratio_)
+            titles = tuple(f"PC{i + 1} ({share:.0%} of the variance)" for i, share in enumerate(shares))
+            return cls(pca.components_.T, pca.mean_, np.ones(2), np.zeros(2), titles)
+        shown = [0] if p == 1 else list(axes or (0, 1))
+        if len(set(shown)) < len(shown) or not set(shown) <= set(range(p)):
+            raise ValidationError(f"axes must be two different features from 0 to {p - 1}; got {axes}.")
+        scaling, titles = dataset.scaling, tuple(dataset.features[i] for i in shown)
+        return cls(np.eye(p)[:, shown], np.zeros(p), scaling.unit[shown], scaling.offset[shown], titles)
+
+    @property
+    def hides_features(self) -> bool:
+        return self.basis.shape[0] > self.basis.shape[1]
+
+    def to_axes(self, X: NDArray[np.float64]) -> NDArray[np.float64]:
+        return (X - self.origin) @ self.basis * self.unit + self.offset
+
+    def from_axes(self, positions: NDArray[np.float64]) -> NDArray[np.float64]:
+        """Coordinates within the plane, in fitted units."""
+        return (positions - self.offset) / self.unit
+
+    def moved(self, point: NDArray[np.float64], position: NDArray[np.float64]) -> NDArray[np.float64]:
+        """A fitted point, slid within the plane to a position on the axes. Its hidden coordinates stay."""
+        return point + self.basis @ ((position[: len(self.unit)] - self.to_axes(point)) / self.unit)
+
+    def frame(self, positions: NDArray[Any], aspect: float) -> NDArray[np.float64]:
+        """A [low, high] row for each axis: all the positions, a margin, and room to fill `aspect`."""
+        low, high = positions.min(axis=0), positions.max(axis=0)
+        sides = (high - low) / self.unit * (1 + 2 * MARGIN)
+        proportions = np.array([aspect, 1.0])[: len(sides)]
+        halves = proportions * (np.max(sides / proportions) or 1.0) * self.unit / 2
+        return np.column_stack([(low + high) / 2 - halves, (low + high) / 2 + halves])

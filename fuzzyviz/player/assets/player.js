@@ -1,0 +1,185 @@
+// The player: it shows the frames that Python made, and holds only what the viewer is looking at.
+
+import { showArithmetic } from "./arithmetic.js";
+import { element, setText } from "./dom.js";
+import { backgroundOf } from "./export.js";
+import { Gestures } from "./gestures.js";
+import { Panel } from "./panel.js";
+import { Screen } from "./screen.js";
+import { Toolbar } from "./toolbar.js";
+import { Transport } from "./transport.js";
+import { unpack } from "./unpack.js";
+
+// Milliseconds without a step, after which Plotly takes over from the canvas.
+const REST_DELAY = 250;
+
+const MARKUP = `
+  <div class="toolbar" role="group" aria-label="Layers and picture"></div>
+  <div class="stage">
+    <div class="panels"></div>
+    <aside>
+      <div class="screen curves" role="img" aria-label="Convergence curves"></div>
+      <div class="screen matrix" role="img" aria-label="Membership matrix"></div>
+      <div class="arithmetic" hidden><strong></strong>
+        <button type="button" class="close" aria-label="Close the arithmetic" title="Close the arithmetic">×</button>
+        <table></table><p></p></div>
+    </aside>
+  </div>
+  <div class="transport" role="group" aria-label="Playback"></div>
+  <p class="footnote"></p>`;
+
+const afterPaint = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+
+export class Player {
+  step = 0;
+  zoom = null;
+  hiddenLayers = new Set();
+  panels = [];
+  playNextRun = false;
+  /** Tells Python of a gesture. Offline there is nobody to tell. */
+  report = () => {};
+  onRest = () => {};
+  #restTimer = 0;
+  #changes = 0;
+
+  constructor(holder, Plotly) {
+    this.Plotly = Plotly;
+    this.root = element("div", { className: "fuzzyviz-player", innerHTML: MARKUP, tabIndex: 0, role: "group" });
+    this.root.ariaLabel = "Player. Left and right arrows step, Space plays, Home and End jump.";
+    this.root.dataset.testid = "player";
+    holder.append(this.root);
+    this.part = (selector) => this.root.querySelector(selector);
+    this.toolbar = new Toolbar(this.part(".toolbar"), this);
+    this.transport = new Transport(this.part(".transport"), this);
+    this.sideScreens = [".curves", ".matrix"].map((name) => new Screen(this.part(name), this, false));
+    this.part(".close").onclick = () => this.report("pick", { row: 0 });
+    this.part(".stage").addEventListener("pointerdown", () => this.root.focus({ preventScroll: true }), true);
+    this.resizes = new ResizeObserver(() => this.#screens.some((screen) => screen.outgrown) && this.restSoon(0));
+  }
+
+  get atEnd() {
+    return this.step >= this.show.steps - 1;
+  }
+
+  get #screens() {
+    return this.show ? [...this.panels.map((panel) => panel.screen), ...this.sideScreens.slice(0, this.show.side.length)] : [];
+  }
+
+  /** Take a new show. `stepFor(show)` may name the step to open at; otherwise the viewer keeps their place. */
+  async load(bytes, stepFor = () => undefined) {
+    const [before, show] = [this.show, unpack(bytes)];
+    const sameScene = before?.scene === show.scene && before.panels.length === show.panels.length;
+    const restart = this.playNextRun && before?.run !== show.run;
+    const kept = before && !this.atEnd && (sameScene || before.run === show.run) ? this.step : Infinity;
+    this.step = Math.min(restart ? 0 : (stepFor(show) ?? kept), show.steps - 1);
+    this.show = show;
+    if (!sameScene) this.zoom = null;
+    this.#arrange();
+
+    if (sameScene) {
+      for (const panel of this.panels) panel.screen.paint();
+      await this.#announce();
+    }
+    await this.rest();
+    await this.#announce();
+    if (restart) {
+      this.playNextRun = false;
+      this.transport.play();
+    }
+  }
+
+  go(step) {
+    const wanted = Math.max(0, Math.min(step, this.show.steps - 1));
+    if (wanted === this.step) return;
+    this.step = wanted;
+    this.#describe();
+    for (const screen of this.#screens) screen.paint();
+    this.#announce();
+    this.restSoon();
+  }
+
+  restSoon(delay = REST_DELAY) {
+    this.#changes++;
+    clearTimeout(this.#restTimer);
+    delete this.root.dataset.resting;
+    if (!this.transport.playing || delay === 0) this.#restTimer = setTimeout(() => this.rest(), delay);
+  }
+
+  /** One figure at a time, so that a key pressed meanwhile does not wait for them all. */
+  async rest() {
+    const change = ++this.#changes;
+    delete this.root.dataset.resting;
+    for (const screen of this.#screens) {
+      await screen.settle();
+      await new Promise((resolve) => setTimeout(resolve));
+      if (change !== this.#changes && this.#screens.every((each) => !each.outgrown)) return;
+    }
+    this.root.dataset.resting = "true";
+    this.onRest();
+  }
+
+  showLayer(name, visible) {
+    this.hiddenLayers[visible ? "delete" : "add"](name);
+    this.restSoon(0);
+  }
+
+  setZoom(zoom) {
+    this.zoom = zoom;
+    this.toolbar.resetZoom.hidden = !zoom;
+    this.restSoon(0);
+  }
+
+  fillScreen() {
+    this.root.style.setProperty("--page-background", backgroundOf(this.root.parentElement));
+    this.root.requestFullscreen().then(() => this.root.focus());
+  }
+
+  destroy() {
+    this.transport.pause();
+    clearTimeout(this.#restTimer);
+    this.resizes.disconnect();
+    for (const screen of this.#screens) this.Plotly.purge(screen.plot);
+    this.root.remove();
+  }
+
+  #arrange() {
+    const { show } = this;
+    for (const gone of this.panels.splice(show.panels.length)) {
+      this.resizes.unobserve(gone.screen.element);
+      this.Plotly.purge(gone.screen.plot);
+      gone.element.remove();
+    }
+    while (this.panels.length < show.panels.length) {
+      this.panels.push(new Panel(this));
+      this.part(".panels").append(this.panels.at(-1).element);
+      this.panels.at(-1).gestures = new Gestures(this.panels.at(-1).screen, this);
+    }
+    this.panels.forEach((panel, index) => (panel.load(show.panels[index]), panel.gestures.load()));
+    show.side.forEach((animation, index) => (this.sideScreens[index].animation = animation));
+    for (const screen of this.#screens) this.resizes.observe(screen.element);
+
+    this.root.classList.toggle("several", show.panels.length > 1);
+    this.part("aside").hidden = show.panels.length > 1;
+    this.part("aside").style.visibility = show.side.length ? "" : "hidden";
+    this.part(".matrix").hidden = Boolean(show.arithmetic);
+    this.part(".arithmetic").hidden = !show.arithmetic;
+    this.part(".close").hidden = !show.gestures;
+    this.toolbar.resetZoom.hidden = !this.zoom;
+    setText(this.part(".footnote"), [show.footnote, show.hint].filter(Boolean).join(" "));
+    this.toolbar.load(show);
+    this.transport.load(show);
+    this.#describe();
+  }
+
+  #describe() {
+    this.transport.describe();
+    for (const panel of this.panels) panel.describe();
+    if (this.show.arithmetic) showArithmetic(this.part(".arithmetic"), this.show.arithmetic, this.step);
+  }
+
+  /** Say which step is on the screen, once it really is. */
+  async #announce() {
+    await afterPaint();
+    Object.assign(this.root.dataset, { run: this.show.run, steps: this.show.steps, step: this.step });
+  }
+}

@@ -1,0 +1,86 @@
+"""What each half-step is called, and the formula that it applies."""
+
+import re
+from itertools import groupby
+from typing import Any
+
+from fuzzyviz.clustering import Step, Trace
+
+
+def typeset(formula: str) -> str:
+    """`x_{k}` and `u^{m}` as HTML. One line of plain type reads from the back of a room, and works offline."""
+    formula = re.sub(r"(?<![A-Za-z])([A-Za-z])(?![A-Za-z])", r"⟨\1⟩", formula)
+    formula = re.sub(r"_\{(.*?)\}", r"<sub>\1</sub>", formula)
+    formula = re.sub(r"\^\{(.*?)\}", r"<sup>\1</sup>", formula)
+    return formula.replace("⟨", "<i>").replace("⟩", "</i>")
+
+
+CENTER = "v_{i} = Σ u^{m} x / Σ u^{m}"
+COVARIANCE = "F_{i} = Σ u^{m} δδ^{⊤} / Σ u^{m}"
+PRIOR = "P_{i} ∝ Σ u^{m}"
+SHARE = "u_{i} ∝ (1/d_{i}²)^{1/(m−1)}"
+
+# For each half-step and method: the formulas, and what they do in words.
+RULES = {
+    ("clusters", "fcm"): ((CENTER,), "Each centre moves to the weighted mean of all points."),
+    ("clusters", "gk"): (
+        (CENTER, COVARIANCE),
+        "Each cluster takes its points' weighted mean and shape; δ = x − v.",
+    ),
+    ("clusters", "gg"): (
+        (CENTER, COVARIANCE, PRIOR),
+        "Each cluster takes its points' weighted mean, covariance and weight; δ = x − v.",
+    ),
+    ("memberships", "fcm"): (
+        ("d_{i}² = δ^{⊤}δ", SHARE),
+        "Each point is shared out by plain distance; δ = x − v.",
+    ),
+    ("memberships", "gk"): (
+        ("d_{i}² = det(F_{i})^{1/p} δ^{⊤}F_{i}^{−1}δ", SHARE),
+        "Each point is shared out by a distance that is short along a cluster.",
+    ),
+    ("memberships", "gg"): (
+        ("d_{i}² = (√det F_{i} / P_{i}) exp(½ δ^{⊤}F_{i}^{−1}δ)", SHARE),
+        "Each point is shared out by how likely each cluster is to produce it.",
+    ),
+    ("start", "random"): (("Σ_{i} u_{i} = 1",), "Each point gets random shares. There are no clusters yet."),
+    ("start", "centers"): (
+        (SHARE,),
+        "Centres are placed, and each point is shared out by its distance from them.",
+    ),
+}
+TYPESET_RULES = {
+    "/".join(key): {"formulas": [typeset(formula) for formula in formulas], "words": words}
+    for key, (formulas, words) in RULES.items()
+}
+
+
+def caption(trace: Trace, index: int) -> dict[str, str]:
+    step = trace.steps[index]
+    if step.kind == "start":
+        return {
+            "title": f"Start: {trace.start}",
+            "rule": "start/centers" if step.clusters else "start/random",
+        }
+    stretch = f"{step.method.upper()} warm-up" if step.warm_up else "Iteration"
+    return {
+        "title": f"{stretch} {step.iteration}: update the {step.kind}",
+        "rule": f"{step.kind}/{step.method}",
+    }
+
+
+def ending(trace: Trace) -> str:
+    iterations = f"{trace.n_iter} iteration{'' if trace.n_iter == 1 else 's'}"
+    return f"Converged after {iterations}" if trace.converged else f"Stopped at the cap of {iterations}"
+
+
+def stretches(trace: Trace) -> list[dict[str, Any]]:
+    """The timeline's labelled parts, each with its length in half-steps."""
+
+    def stretch_of(step: Step) -> tuple[str, bool]:
+        return step.method.upper() + (" warm-up" if step.warm_up else ""), step.warm_up
+
+    return [
+        {"label": label, "warmUp": warm_up, "length": len(list(steps))}
+        for (label, warm_up), steps in groupby(trace.steps[1:], stretch_of)
+    ]

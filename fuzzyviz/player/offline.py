@@ -1,0 +1,64 @@
+"""The player as one HTML file that needs no server and no network."""
+
+import json
+import zlib
+from base64 import b64encode
+from html import escape
+
+from fuzzyviz.figures.view import View
+from fuzzyviz.player.files import player_files
+from fuzzyviz.player.packing import pack
+from fuzzyviz.player.show import Show, build_show
+from fuzzyviz.studies.run import Replay
+
+PAGE = """<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="light dark">
+<title>{title}</title>
+<link rel="icon" href="data:,">
+<style>
+body {{ margin: 0; padding: 12px; font: 16px system-ui, sans-serif; background: Canvas; color: CanvasText; }}
+#player {{ --player-height: calc(100vh - 24px); }}
+{style}
+</style>
+<script type="importmap">{imports}</script>
+<script>{plotly}</script>
+</head>
+<body>
+<div id="player"></div>
+<script type="module">
+import {{ Player }} from "fuzzyviz/player.js";
+const packed = Uint8Array.from(atob("{payload}"), (character) => character.charCodeAt(0));
+const unzipped = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"));
+const player = new Player(document.getElementById("player"), window.Plotly);
+await player.load(new Uint8Array(await new Response(unzipped).arrayBuffer()));
+if (window.top === window) player.root.focus();
+</script>
+</body>
+</html>
+"""
+
+
+def player_html(replay: Replay) -> str:
+    return show_html(build_show([replay], View()), replay.dataset.name)
+
+
+def show_html(show: Show, title: str) -> str:
+    sources = {name: content.decode() for name, content in player_files().items()}
+    plotly, style = sources.pop("plotly.min.js"), sources.pop("player.css")
+    # A module in a data address has no neighbours, so its imports go by name through the import map.
+    imports = {
+        f"fuzzyviz/{name}": "data:text/javascript;base64,"
+        + b64encode(source.replace('from "./', 'from "fuzzyviz/').encode()).decode()
+        for name, source in sources.items()
+    }
+    return PAGE.format(
+        title=escape(f"{title} · fuzzyviz"),
+        style=style,
+        imports=json.dumps({"imports": imports}),
+        plotly=plotly,
+        payload=b64encode(zlib.compress(pack(show), 1)).decode(),
+    )

@@ -1,0 +1,34 @@
+"""A show as bytes: the length of a JSON header, the header, then the raw arrays that it points to."""
+
+import json
+from typing import Any
+
+import numpy as np
+
+from fuzzyviz.figures.animation import Animation, Track
+
+# A browser can view a buffer as 8-byte floats only from a multiple of 8.
+ALIGNMENT = 8
+
+
+def pack(show: dict[str, Any]) -> bytes:
+    chunks: list[Any] = []
+    size = 0
+
+    def describe(value: Any) -> Any:
+        nonlocal size
+        if isinstance(value, Animation):
+            return {"data": value.data, "layout": value.layout}
+        if isinstance(value, Track):
+            return {"track": value.values, "spans": value.spans}
+        if isinstance(value, np.generic):
+            return value.item()
+        array = np.ascontiguousarray(value, dtype=np.int32 if value.dtype == np.int64 else None)
+        offset, padding = size, bytes(-array.nbytes % ALIGNMENT)
+        chunks.extend((array.reshape(-1).data, padding))
+        size += array.nbytes + len(padding)
+        return {"dtype": array.dtype.name, "offset": offset, "shape": array.shape}
+
+    header = json.dumps(show, default=describe, separators=(",", ":"), allow_nan=False).encode()
+    header += b" " * (-len(header) % ALIGNMENT)
+    return b"".join([len(header).to_bytes(ALIGNMENT, "little"), header, *chunks])

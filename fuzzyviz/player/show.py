@@ -1,0 +1,105 @@
+"""Gather everything that the player displays: its figures, captions and timeline."""
+
+from collections.abc import Sequence
+from hashlib import sha256
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fuzzyviz.figures import style
+from fuzzyviz.figures.animation import Animation
+from fuzzyviz.figures.frames import Frames, affordable_points
+from fuzzyviz.figures.heatmap import CELLS
+from fuzzyviz.figures.plot import main_plot
+from fuzzyviz.figures.progress import convergence_curves, membership_matrix
+from fuzzyviz.figures.view import Plane, View
+from fuzzyviz.player.arithmetic import arithmetic
+from fuzzyviz.player.captions import TYPESET_RULES, caption, ending, stretches
+from fuzzyviz.studies.agreement import adjusted_rand
+from fuzzyviz.studies.run import Replay
+
+Show = dict[str, Any]
+
+
+def build_show(
+    replays: Sequence[Replay],
+    view: View,
+    titles: Sequence[str] | None = None,
+    marked: Sequence[NDArray[np.bool_]] | None = None,
+) -> Show:
+    """One run with its convergence curves and matrix, or several runs of one data set side by side."""
+    dataset, alone = replays[0].dataset, len(replays) == 1
+    plane = Plane.of(dataset, view.axes)
+    # Panels draw the same points, or they could not be compared.
+    most_points = min(affordable_points(replay) for replay in replays)
+    all_frames = [Frames.of(replay, most_points) for replay in replays]
+    panels = [
+        _panel(frames, titles[i] if titles else frames.replay.trace.steps[-1].method.upper())
+        | {
+            "plot": main_plot(
+                frames, plane, view, marked[i] if marked else None, CELLS if alone else CELLS // 2
+            )
+        }
+        for i, frames in enumerate(all_frames)
+    ]
+    return _show(
+        panels,
+        scene=_digest(view.window or dataset.fingerprint, view.axes),
+        run=_digest(dataset.fingerprint, [_identity(replay) for replay in replays]),
+        side=[convergence_curves(replays[0].trace), membership_matrix(all_frames[0])] if alone else [],
+        arithmetic=arithmetic(replays[0], view.point) if alone and view.point is not None else None,
+        footnote=_footnote(all_frames, plane, view),
+    )
+
+
+def still_show(plot: Animation, view: View, title: str, words: str) -> Show:
+    """A plot with nothing to play yet."""
+    panel = {"title": title, "plot": plot, "steps": [{"title": words}], "stretches": [], "ending": ""}
+    return _show(
+        [panel], scene=_digest(view.window, view.axes), run="", side=[], arithmetic=None, footnote=""
+    )
+
+
+def _show(panels: list[dict[str, Any]], **rest: Any) -> Show:
+    steps = max(len(panel["steps"]) for panel in panels)
+    return {"panels": panels, "steps": steps, "rules": TYPESET_RULES, "config": style.CONFIG, **rest}
+
+
+def _panel(frames: Frames, title: str) -> dict[str, Any]:
+    trace, groups = frames.replay.trace, frames.replay.dataset.groups
+    steps = [caption(trace, index) for index in range(len(trace.steps))]
+    if groups is not None:
+        scores = [f"ARI {adjusted_rand(groups[frames.points], each):z.2f}" for each in frames.assigned]
+        steps = [
+            step | {"score": scores[frame]} for step, frame in zip(steps, frames.frame_of_step, strict=True)
+        ]
+    return {"title": title, "steps": steps, "stretches": stretches(trace), "ending": ending(trace)}
+
+
+def _footnote(all_frames: list[Frames], plane: Plane, view: View) -> str:
+    """How to read the plot, and where it shows less than the whole fit."""
+    dataset, drawn = all_frames[0].replay.dataset, len(all_frames[0].points)
+    notes = ["The greyer a point, the more it is shared."]
+    if plane.hides_features and len(plane.titles) == 2:
+        notes = [
+            f"Points and ellipses are exact projections from {len(dataset.features)} features. "
+            "The heatmap is a marginal: the membership if only these two axes were known."
+        ]
+    elif len(plane.titles) == 2:
+        notes.append("Ellipses lie two standard deviations out.")
+        if any(frames.replay.trace.steps[-1].method == "fcm" for frames in all_frames):
+            notes.append("FCM ignores these shapes." if view.fcm_covariances else "FCM sees only circles.")
+    if drawn < len(dataset.values):
+        notes.append(
+            f"All {len(dataset.values):,} rows are fitted; a sample of {drawn:,} is drawn and scored."
+        )
+    return " ".join(notes)
+
+
+def _identity(replay: Replay) -> list[float | None]:
+    return [step.objective for step in replay.trace.steps]
+
+
+def _digest(*parts: object) -> str:
+    return sha256(repr(parts).encode()).hexdigest()[:16]

@@ -1,0 +1,43 @@
+"""How far two partitions of the same points agree."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import linear_sum_assignment
+
+
+def adjusted_rand(groups: NDArray[np.intp], assigned: NDArray[np.intp]) -> float:
+    """The adjusted Rand index (ARI) over the points that have a group: 1 is perfect, 0 is chance.
+
+    Equal to scikit-learn's, without its input checks: they would take longer than the fits being scored.
+    """
+    table = _contingency(groups, assigned).astype(float)
+    both, by_group, by_cluster, total = (
+        np.sum(counts * (counts - 1)) / 2 for counts in (table, table.sum(1), table.sum(0), table.sum())
+    )
+    if by_group == both == by_cluster:
+        return 1.0
+    by_chance = by_group * by_cluster / total
+    return float((both - by_chance) / ((by_group + by_cluster) / 2 - by_chance))
+
+
+def matching_order(reference: NDArray[np.intp], assigned: NDArray[np.intp], c: int) -> NDArray[np.intp]:
+    """An order of the c clusters in which the first is most like reference group 0, the next like 1, …"""
+    _, clusters = linear_sum_assignment(_contingency(reference, assigned, c), maximize=True)
+    return np.concatenate([clusters, np.setdiff1d(np.arange(c), clusters)])
+
+
+def wrong_points(groups: NDArray[np.intp], assigned: NDArray[np.intp]) -> NDArray[np.bool_]:
+    """Which points are outside their group's cluster, when groups and clusters are paired at their best."""
+    table = _contingency(groups, assigned)
+    paired_groups, clusters = linear_sum_assignment(table, maximize=True)
+    home = np.full(len(table), -1)
+    home[paired_groups] = clusters
+    return (groups >= 0) & (home[groups] != assigned)
+
+
+def _contingency(groups: NDArray[np.intp], assigned: NDArray[np.intp], c: int = 0) -> NDArray[np.intp]:
+    """Points counted by group (rows) and cluster (columns). A group of −1 means none."""
+    known = groups >= 0
+    rows, columns = max(groups.max() + 1, 1), max(assigned.max() + 1, c)
+    cells = groups[known] * columns + assigned[known]
+    return np.bincount(cells, minlength=rows * columns).reshape(rows, columns)

@@ -1,0 +1,48 @@
+"""The same fit at several values of m, cut open along the line between two centres."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fuzzyviz.clustering import Clusters
+from fuzzyviz.studies.agreement import adjusted_rand, matching_order
+from fuzzyviz.studies.run import Run
+
+FUZZIFIERS = (1.1, 1.5, 2.0, 3.0, 5.0)
+SWEEP_SAMPLE = 5_000
+# 0 is one centre and 1 the other. The line runs on past both, where memberships fall again.
+ALONG = np.linspace(-0.5, 1.5, 201)
+
+
+@dataclass(frozen=True, eq=False)
+class FitAtM:
+    clusters: Clusters
+    order: NDArray[np.intp]
+    strongest: float
+    """The mean, over points, of the largest membership."""
+    ari: float | None
+
+    def cross_section(self, one: int, other: int) -> NDArray[np.float64]:
+        """The memberships in two clusters at each position of `ALONG`, on the line between their centres."""
+        pair = self.order[[one, other]]
+        start, end = self.clusters.centers[pair]
+        return self.clusters.memberships(start + np.outer(ALONG, end - start))[:, pair]
+
+
+def sweep_m(reference: Run, on_iteration: Callable[[], object] | None = None) -> dict[float, FitAtM]:
+    """Refit at the usual values of m and at the run's own, with clusters numbered as in the run."""
+    sample = reference.dataset.sample(SWEEP_SAMPLE)
+    wanted = np.argsort(reference.order)[reference.model.clusters_.memberships(sample.X).argmax(axis=1)]
+    fits = {}
+    for m in sorted({*FUZZIFIERS, reference.settings.m}):
+        model = replace(reference.settings, m=m).estimator(sample.scaling)
+        model.fit(sample.X, on_iteration=on_iteration, warn=False)
+        fits[m] = FitAtM(
+            model.clusters_,
+            matching_order(wanted, model.labels_, reference.c),
+            float(model.memberships_.max(axis=1).mean()),
+            None if sample.groups is None else adjusted_rand(sample.groups, model.labels_),
+        )
+    return fits

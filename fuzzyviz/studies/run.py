@@ -1,0 +1,73 @@
+"""One fit of one data set, kept half-step by half-step."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from time import perf_counter
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fuzzyviz.clustering import FCM, GG, GK, Trace
+from fuzzyviz.data.dataset import Dataset
+from fuzzyviz.studies.agreement import adjusted_rand, matching_order
+from fuzzyviz.studies.settings import Settings
+
+
+@dataclass(frozen=True, eq=False)
+class Replay:
+    """A trace with its data: all that a figure needs."""
+
+    dataset: Dataset
+    trace: Trace
+    order: NDArray[np.intp]
+    """The trace's clusters in the order in which they are numbered and coloured."""
+
+    @property
+    def c(self) -> int:
+        return len(self.order)
+
+    def memberships(self, step: int = -1, points: NDArray[np.intp] | None = None) -> NDArray[np.float64]:
+        return self.trace.memberships(step, points)[:, self.order]
+
+
+@dataclass(frozen=True, eq=False)
+class Run(Replay):
+    settings: Settings
+    model: FCM | GK | GG
+    seconds: float
+
+    @property
+    def assigned(self) -> NDArray[np.intp]:
+        """Each point's strongest cluster at the end, numbered by `order`."""
+        return np.argsort(self.order)[self.model.labels_]
+
+    @cached_property
+    def ari(self) -> float | None:
+        groups = self.dataset.groups
+        return None if groups is None else adjusted_rand(groups, self.model.labels_)
+
+    @property
+    def diagnoses(self) -> list[str]:
+        return [diagnosis.message for diagnosis in self.model.diagnoses_]
+
+    def numbered_like(self, reference: NDArray[np.intp]) -> Self:
+        """The same run, with each cluster numbered as the reference group that it is most like."""
+        return replace(self, order=matching_order(reference, self.model.labels_, self.c))
+
+    def numbered_steadily(self) -> Self:
+        """The same run, numbered so that a group tends to keep its colour when a setting changes."""
+        if self.settings.centers is not None:
+            return self
+        if self.dataset.groups is not None:
+            return self.numbered_like(self.dataset.groups)
+        # Along a diagonal, since clusters in a row or a column would tie on one axis.
+        return replace(self, order=np.argsort(self.model.centers_[:, :2].sum(axis=1)))
+
+
+def run(dataset: Dataset, settings: Settings, on_iteration: Callable[[], object] | None = None) -> Run:
+    model = settings.estimator(dataset.scaling)
+    began = perf_counter()
+    trace = model.trace(dataset.X, on_iteration=on_iteration, warn=False, feature_names=dataset.features)
+    return Run(dataset, trace, np.arange(settings.c), settings, model, perf_counter() - began)

@@ -1,0 +1,39 @@
+"""A Python script that repeats a run."""
+
+from fuzzyviz.studies.run import Run
+
+TEMPLATE = '''\
+"""Repeats a run from the fuzzyviz app. It needs the fuzzyviz package."""
+
+import numpy as np
+
+from fuzzyviz import {estimator}, play
+{load_data}
+
+model = {estimator}(
+{arguments}
+)
+trace = model.trace(dataset.X)
+
+order = {order}  # The clusters as the app numbers them.
+memberships = model.memberships_[:, order]
+centers = dataset.scaling.restore_points(model.centers_[order])
+
+print("Converged" if model.converged_ else "Stopped", "after", model.n_iter_, "iterations. Centres:")
+print(np.array2string(centers, precision=6))
+
+# To watch it: play(trace, dataset).save("player.html")
+'''
+
+
+def python_script(run: Run, load_data: str) -> str:
+    """`load_data` is source code that defines `dataset`."""
+    arguments = {name: repr(value) for name, value in run.settings.parameters(run.dataset.scaling).items()}
+    if run.settings.centers is not None:
+        arguments["init"] = f"dataset.scaling.apply(np.array({run.settings.centers!r}))"
+    return TEMPLATE.format(
+        estimator=type(run.model).__name__,
+        load_data=load_data.rstrip(),
+        arguments="\n".join(f"    {name}={value}," for name, value in arguments.items()),
+        order=run.order.tolist(),
+    )

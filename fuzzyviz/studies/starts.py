@@ -1,0 +1,101 @@
+"""Many seeds of every start: where do they end, and how often?"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import product
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fuzzyviz.data.dataset import Dataset
+from fuzzyviz.studies.agreement import adjusted_rand
+from fuzzyviz.studies.settings import Settings
+
+STUDIED_STARTS = ("random", "k-means++", "fcm", "gk")
+STUDY_SAMPLE = 2_000
+# Two runs found the same optimum if their scores and their partitions are both this close.
+SAME_SCORE = 1e-3
+SAME_PARTITION = 0.98
+# A success comes this near to the best ARI of the study, and is at least halfway from chance to perfect.
+ARI_SLACK = 0.05
+LEAST_SUCCESSFUL_ARI = 0.5
+DEGENERATE = {"empty", "tiny", "collapsed", "pile-up"}
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    settings: Settings
+    score: float
+    """The method's own criterion, higher is better: −J, or GG's log-likelihood."""
+    ari: float | None
+    sound: bool
+    """False where a cluster collapsed, which can buy GG a likelihood that means nothing."""
+    assigned: NDArray[np.uint8] = field(repr=False)
+
+
+@dataclass(frozen=True, eq=False)
+class StartStudy:
+    dataset: Dataset
+    """The points that were fitted: a sample, if the data is large."""
+    outcomes: list[Outcome]
+    optima: list[list[Outcome]]
+    """The outcomes in groups that ended in the same place, best first."""
+
+    @property
+    def ari_to_succeed(self) -> float | None:
+        scores = [outcome.ari for outcome in self.outcomes if outcome.ari is not None]
+        return max(max(scores) - ARI_SLACK, LEAST_SUCCESSFUL_ARI) if scores else None
+
+    def successes(self) -> list[Outcome]:
+        """The runs that found the true groups or, without labels, the best optimum."""
+        bar = self.ari_to_succeed
+        return self.optima[0] if bar is None else [each for each in self.outcomes if (each.ari or 0) >= bar]
+
+    def success_rates(self) -> dict[str, float]:
+        winners = [outcome.settings.init for outcome in self.successes()]
+        seeds = len(self.outcomes) / len(STUDIED_STARTS)
+        return {start: winners.count(start) / seeds for start in STUDIED_STARTS}
+
+
+def study_starts(
+    dataset: Dataset,
+    settings: Settings,
+    seeds: int = 50,
+    on_progress: Callable[[float], object] = lambda _: None,
+) -> StartStudy:
+    """Fit from `seeds` consecutive seeds of each start. `on_progress` is told the share that is done."""
+    sample = dataset.sample(STUDY_SAMPLE)
+    plans = list(product(range(settings.seed, settings.seed + seeds), STUDIED_STARTS))
+    outcomes = []
+    for done, (seed, start) in enumerate(plans):
+        report = partial(on_progress, done / len(plans))
+        report()
+        outcomes.append(_outcome(sample, replace(settings, init=start, seed=seed, centers=None), report))
+    return StartStudy(sample, outcomes, group_optima(outcomes))
+
+
+def group_optima(outcomes: list[Outcome]) -> list[list[Outcome]]:
+    optima: list[list[Outcome]] = []
+    for outcome in sorted(outcomes, key=lambda each: (not each.sound, -each.score)):
+        home = next((optimum for optimum in reversed(optima) if _same_place(optimum[0], outcome)), None)
+        if home is None:
+            optima.append([outcome])
+        else:
+            home.append(outcome)
+    return optima
+
+
+def _outcome(dataset: Dataset, settings: Settings, on_iteration: Callable[[], object]) -> Outcome:
+    model = settings.estimator(dataset.scaling).fit(dataset.X, on_iteration=on_iteration, warn=False)
+    ari = None if dataset.groups is None else adjusted_rand(dataset.groups, model.labels_)
+    sound = not any(diagnosis.kind in DEGENERATE for diagnosis in model.diagnoses_)
+    return Outcome(settings, model.score_, ari, sound, model.labels_.astype(np.uint8))
+
+
+def _same_place(one: Outcome, other: Outcome) -> bool:
+    # A log-likelihood has no natural zero, so its gap is measured per point, not against its size.
+    scale = len(one.assigned) if one.settings.method == "gg" else abs(one.score)
+    if abs(one.score - other.score) > SAME_SCORE * scale:
+        return False
+    return adjusted_rand(one.assigned.astype(np.intp), other.assigned.astype(np.intp)) >= SAME_PARTITION

@@ -1,0 +1,85 @@
+"""The player as a Streamlit component, and what its gestures do."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from fuzzyviz.data.drawing import stroke_points
+from fuzzyviz.errors import ValidationError
+from fuzzyviz.figures.view import Plane, View
+from fuzzyviz.player.files import files_version
+from fuzzyviz.player.packing import pack
+from fuzzyviz.player.show import Show
+from fuzzyviz.studies.run import Run
+from fuzzyviz.ui import state
+from fuzzyviz.ui.sources import strokes
+
+Handler = Callable[[Mapping[str, Any]], None]
+
+# Relative to the page, so that it holds under any sub-path.
+LOADER = """
+const {{ update }} = await import(new URL("player/{version}/streamlit.js", document.baseURI));
+export default update;
+"""
+HINTS = {"pick": "Click a point for its arithmetic.", "drag": "Drag a centre to restart from there."}
+
+
+def player(show: Show, key: str, **handlers: Handler) -> None:
+    """Show the player. A handler named pick, drag or draw turns that gesture on.
+
+    A page may add to the show: an `openingStep`, taken whenever its `topic` changes; a count `reveal`, whose
+    rise scrolls the player into view; and a count `cue`, whose rise also plays it from the start.
+    """
+
+    def answer(gesture: str) -> Callable[[], None]:
+        def callback() -> None:
+            if gesture in handlers and (report := st.session_state[key].get(gesture)):
+                handlers[gesture](report)
+
+        return callback
+
+    hints = [hint for gesture, hint in HINTS.items() if gesture in handlers]
+    page_settings = {
+        "gestures": dict.fromkeys(handlers, True) | {"lastStroke": st.session_state.get("last_stroke", 0)},
+        "hint": " ".join(hints),
+        "linkedStep": st.session_state["linked_step"],
+    }
+    component = st.components.v2.component(
+        "fuzzyviz_player", js=LOADER.format(version=files_version()), isolate_styles=False
+    )
+    callbacks = {f"on_{gesture}_change": answer(gesture) for gesture in ("pick", "drag", "draw")}
+    component(key=key, data=pack(show | page_settings), **callbacks)  # type: ignore[arg-type]
+
+
+def pick_into(field: str) -> Handler:
+    return lambda report: state.change(**{field: int(report["row"])})
+
+
+def restart_from_drag(run: Run, view: View) -> Handler:
+    def restart(report: Mapping[str, Any]) -> None:
+        steps, dataset = run.trace.steps, run.dataset
+        clusters = steps[min(report["step"], len(steps) - 1)].clusters
+        if clusters is None or report["center"] >= run.c:
+            return
+        centers, moved = clusters.centers[run.order], report["center"]
+        centers[moved] = Plane.of(dataset, view.axes).moved(centers[moved], np.array(report["position"]))
+        # Five digits of each column's range are finer than a pixel, and keep the link short.
+        decimals = 4 - np.floor(
+            np.log10(np.where((extent := np.ptp(dataset.values, axis=0)) > 0, extent, 1e-9))
+        )
+        rows = dataset.scaling.restore_points(centers).tolist()
+        state.change(centers=tuple(tuple(map(round, row, decimals.astype(int).tolist())) for row in rows))
+
+    return restart
+
+
+def add_strokes(report: Mapping[str, Any]) -> None:
+    for stroke in report["strokes"]:
+        if stroke["id"] > st.session_state.get("last_stroke", 0):
+            st.session_state["last_stroke"] = stroke["id"]
+            try:
+                strokes().append(stroke_points(stroke["path"], sum(map(len, strokes()))))
+            except ValidationError as error:
+                state.notify(str(error))

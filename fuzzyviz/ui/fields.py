@@ -1,0 +1,143 @@
+"""Every value that makes up an experiment, with its range and its default.
+
+A link leaves out what is at its default, so these defaults are part of the link format: to change one, or to
+narrow a range, raise the version in `link.py` and migrate the older links.
+"""
+
+from dataclasses import dataclass, replace
+from math import isfinite
+from typing import Any
+
+from fuzzyviz.data.limits import MAX_FEATURES, MAX_ROWS
+from fuzzyviz.data.presets import PRESETS
+from fuzzyviz.studies.settings import ESTIMATORS, STARTS
+from fuzzyviz.studies.starts import STUDIED_STARTS
+
+Experiment = dict[str, Any]
+
+MOST_CLUSTERS = 30
+LARGEST_SEED = 999_999
+PANELS = "abc"
+LESSON_KNOBS = ("method", "c", "m", "init", "seed", "ridge")
+
+
+@dataclass(frozen=True)
+class Number:
+    default: float | None
+    low: float
+    high: float
+
+    def parse(self, text: str) -> float:
+        value = type(self.low)(text)
+        if not self.low <= value <= self.high:
+            raise ValueError
+        return value
+
+    @property
+    def expected(self) -> str:
+        return (
+            f"a {'whole ' if isinstance(self.low, int) else ''}number from {self.low:g} to {self.high:,.10g}"
+        )
+
+
+@dataclass(frozen=True)
+class Choice:
+    default: Any
+    options: tuple[Any, ...]
+
+    def parse(self, text: str) -> Any:
+        return self.options[[str(option) for option in self.options].index(text)]
+
+    @property
+    def expected(self) -> str:
+        return "one of " + ", ".join(map(str, self.options))
+
+
+@dataclass(frozen=True)
+class Centers:
+    default: None = None
+    expected: str = "rows of numbers, such as 0_1.5~2_3"
+
+    def parse(self, text: str) -> tuple[tuple[float, ...], ...]:
+        rows = tuple(tuple(float(number) for number in row.split("_")) for row in text.split("~"))
+        if len({len(row) for row in rows}) > 1 or not all(isfinite(x) for row in rows for x in row):
+            raise ValueError
+        return rows
+
+    @staticmethod
+    def format(rows: tuple[tuple[float, ...], ...]) -> str:
+        # Neither mark needs escaping in a URL.
+        return "~".join("_".join(map(repr, row)) for row in rows)
+
+
+DATA_FIELDS: dict[str, Any] = {
+    "source": Choice("preset", ("preset", "blobs", "upload", "drawn")),
+    "preset": Choice("three-shapes", tuple(PRESETS)),
+    "scale": Choice("auto", ("auto", "none", "standard", "minmax")),
+    "blobs": Number(3, 1, 12),
+    "points": Number(450, 30, 100_000),
+    "elongation": Number(5.0, 1.0, 20.0),
+    "orientation": Number(30, 0, 180),
+    "fan": Number(50, 0, 90),
+    "separation": Number(5.0, 0.0, 15.0),
+    "size_imbalance": Number(1.0, 1.0, 20.0),
+    "spread_imbalance": Number(1.0, 1.0, 8.0),
+    "outliers": Number(0, 0, 50),
+    "data_seed": Number(0, 0, LARGEST_SEED),
+}
+FIT_FIELDS: dict[str, Any] = {
+    "method": Choice("gg", tuple(ESTIMATORS)),
+    "c": Number(3, 2, MOST_CLUSTERS),
+    "m": Number(2.0, 1.05, 5.0),
+    "init": Choice("auto", STARTS),
+    "warmup": Number(20, 1, 50),
+    "seed": Number(0, 0, LARGEST_SEED),
+    "tol": Choice(1e-5, (0.0, 1e-9, 1e-8, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2)),
+    "max_iter": Number(300, 1, 500),
+    "ridge": Choice(1e-6, (0.0, 1e-9, 1e-6, 1e-4, 1e-3, 1e-2, 0.1, 1.0, 10.0)),
+    "centers": Centers(),
+}
+VIEW_FIELDS: dict[str, Any] = {
+    "plane": Choice("features", ("features", "pca")),
+    "x": Number(0, 0, MAX_FEATURES - 1),
+    "y": Number(1, 0, MAX_FEATURES - 1),
+    "heatmap": Number(0, 0, MOST_CLUSTERS),
+    "fcm_shape": Choice("circles", ("circles", "covariances")),
+    "row": Number(0, 0, MAX_ROWS),
+}
+PAGE_FIELDS: dict[str, Any] = {
+    "panels": Choice(3, (2, 3)),
+    **{
+        f"{panel}_method": Choice(method, tuple(ESTIMATORS))
+        for panel, method in zip(PANELS, ESTIMATORS, strict=True)
+    },
+    **{f"{panel}_init": Choice("shared", ("shared", *STARTS)) for panel in PANELS},
+    **{f"{panel}_m": Number(None, 1.05, 5.0) for panel in PANELS},
+    "mark": Choice("none", ("none", "disputed", "wrong")),
+    "seeds": Number(50, 5, 500),
+    "replay_init": Choice(None, STUDIED_STARTS),
+    "replay_seed": Number(0, 0, LARGEST_SEED + 500),
+    "sweep": Choice("c", ("c", "m")),
+    "max_c": Number(8, 3, MOST_CLUSTERS),
+    "from_cluster": Number(1, 1, MOST_CLUSTERS),
+    "to_cluster": Number(2, 1, MOST_CLUSTERS),
+    "lesson": Number(1, 1, 8),
+    "lesson_data": Choice("lesson", ("lesson", "mine")),
+    # None leaves a knob, or the picked row, where the lesson puts it.
+    **{
+        f"lesson_{name}": replace((FIT_FIELDS | VIEW_FIELDS)[name], default=None)
+        for name in (*LESSON_KNOBS, "row")
+    },
+}
+FIELDS = DATA_FIELDS | FIT_FIELDS | VIEW_FIELDS | PAGE_FIELDS
+
+
+def defaults(*names: str) -> Experiment:
+    """The default of each named field, or of all."""
+    return {name: FIELDS[name].default for name in names or FIELDS}
+
+
+def preset_fields(name: str) -> Experiment:
+    """What it takes to show a preset at its best."""
+    preset = PRESETS[name]
+    return {"source": "preset", "preset": name, "c": preset.c, "x": preset.axes[0], "y": preset.axes[1]}

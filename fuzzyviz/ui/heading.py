@@ -1,0 +1,18 @@
+"""The line at the top of a page that says which data is shown."""
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from fuzzyviz.data.dataset import Dataset
+from fuzzyviz.ui.text import plain
+
+SCALED = {"standard": " · standardised", "minmax": " · scaled to 0–1"}
+
+
+def heading(dataset: Dataset) -> DeltaGenerator:
+    """Returns the place at its right-hand end, for the page's tools."""
+    n, p = dataset.values.shape
+    facts = f"{n:,} point{'s' * (n != 1)} · {p} feature{'s' * (p != 1)}{SCALED.get(dataset.scaling.kind, '')}"
+    row = st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="heading")
+    row.markdown(f"**{plain(dataset.name)}** · {facts}", width="stretch")
+    return row

@@ -1,0 +1,44 @@
+"""An experiment as the query of a URL, and back. `docs/links.md` describes the format."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from textwrap import shorten
+
+from fuzzyviz.ui.fields import FIELDS, Centers, Experiment, Number, defaults
+
+VERSION = "1"
+STEP = Number(None, 0, 10_000)
+
+
+@dataclass(frozen=True)
+class Link:
+    experiment: Experiment
+    step: int | None = None
+    """None for the end of the run."""
+    problems: list[str] = field(default_factory=list)
+
+
+def to_query(experiment: Experiment) -> dict[str, str]:
+    changed = {name: value for name, value in experiment.items() if value != FIELDS[name].default}
+    return {"v": VERSION} | {
+        name: Centers.format(value) if name == "centers" else str(value) for name, value in changed.items()
+    }
+
+
+def from_query(query: Mapping[str, str]) -> Link:
+    """Whatever cannot be read keeps its default, and is named among the problems."""
+    if query.get("v", VERSION) != VERSION:
+        return Link(
+            defaults(), problems=["The link is from a newer fuzzyviz, or is damaged, so it was ignored."]
+        )
+    values, problems = defaults(), []
+    readers = FIELDS | {"step": STEP}
+    for name, text in query.items():
+        if name in readers:
+            try:
+                values[name] = readers[name].parse(text)
+            except ValueError:
+                problems.append(f"The link's {name} was ignored: it must be {readers[name].expected}.")
+        elif name != "v" and not name.startswith(("utm_", "fbclid")):
+            problems.append(f"The link has a setting that does not exist: {shorten(name, 40)}.")
+    return Link(values, values.pop("step", None), problems)

@@ -1,0 +1,89 @@
+"""What runs on every change: read the link, draw the sidebar, then the page."""
+
+from collections.abc import Callable
+from importlib.resources import files
+
+import streamlit as st
+
+from fuzzyviz.clustering import compile_kernels
+from fuzzyviz.errors import ValidationError
+from fuzzyviz.ui import state
+from fuzzyviz.ui.data_controls import data_controls
+from fuzzyviz.ui.fit_controls import fit_controls
+from fuzzyviz.ui.pages import clusters, compare, explore, lessons, starts
+from fuzzyviz.ui.sources import Source, current_source, strokes
+from fuzzyviz.ui.text import plain
+
+PAGES: dict[str, Callable[[Source], None]] = {
+    "Explore": explore.page,
+    "Compare": compare.page,
+    "Starts": starts.page,
+    "Clusters": clusters.page,
+    "Lessons": lessons.page,
+}
+SIDEBAR_STAND_INS = {"Compare": {"method": compare.sidebar}, "Starts": {"init": starts.sidebar}}
+STYLE = (files("fuzzyviz.ui") / "style.css").read_text(encoding="utf-8")
+WORDMARK = (files("fuzzyviz.ui") / "wordmark.svg").read_text(encoding="utf-8")
+LOGO = (files("fuzzyviz.ui") / "logo.svg").read_text(encoding="utf-8")
+
+
+def main() -> None:
+    st.set_page_config(page_icon=LOGO, layout="wide", initial_sidebar_state=310)
+    st.html(f"<style>{STYLE}</style>")
+    st.logo(WORDMARK, size="medium")
+    pages = {
+        title: st.Page(_show_page(title), title=title, url_path=title.lower(), default=title == "Explore")
+        for title in PAGES
+    }
+    st.session_state["pages"] = pages
+    chosen = st.navigation(list(pages.values()), position="top")
+    state.read_link()
+    _leave_missing_data()
+
+    has_sidebar = chosen.title != "Lessons"
+    if has_sidebar:
+        with st.sidebar:
+            data_controls()
+    state.fit_to_data(current_source().dataset)
+    if has_sidebar:
+        with st.sidebar:
+            fit_controls(SIDEBAR_STAND_INS.get(chosen.title, {}))
+    state.write_link()
+    with st.container():
+        for notice in st.session_state.pop("notices", []):
+            st.warning(plain(notice), icon=":material/link_off:")
+        _compile_once()
+    chosen.run()
+
+
+def _show_page(title: str) -> Callable[[], None]:
+    def show() -> None:
+        try:
+            PAGES[title](st.session_state["last_source"])
+        except ValidationError as error:
+            st.error(plain(str(error)))
+
+    return show
+
+
+@st.cache_resource(
+    max_entries=1, show_spinner="Compiling the algorithms for this machine. This happens only once…"
+)
+def _compile_once() -> None:
+    compile_kernels()
+
+
+def _leave_missing_data() -> None:
+    """A link can name uploaded or drawn data, but cannot bring it."""
+    now = state.experiment()
+    present = {"upload": st.session_state.get("chosen_upload"), "drawn": strokes()}
+    if (
+        st.session_state.get("from_link")
+        and not present.get(now["source"], True)
+        and "last_source" not in st.session_state
+    ):
+        state.notify(
+            "This link was made with uploaded or drawn data, which a link cannot hold. "
+            "Its settings are loaded: upload the data's CSV file to go on."
+        )
+        now["source"] = "upload"

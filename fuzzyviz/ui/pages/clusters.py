@@ -1,0 +1,117 @@
+"""Clusters: sweep c to choose it, and sweep m to see what it does."""
+
+from dataclasses import replace
+
+import pandas as pd
+import streamlit as st
+
+from fuzzyviz.clustering import INDICES, choose_n_clusters
+from fuzzyviz.data.dataset import Dataset
+from fuzzyviz.figures.sweeps import cross_section_figure, indices_figure
+from fuzzyviz.player.show import build_show
+from fuzzyviz.studies.fuzzifier import SWEEP_SAMPLE, sweep_m
+from fuzzyviz.studies.run import Run
+from fuzzyviz.ui import state
+from fuzzyviz.ui.charts import chart
+from fuzzyviz.ui.component import pick_into, player
+from fuzzyviz.ui.heading import heading
+from fuzzyviz.ui.runs import busy, check_size, fitted, show_diagnoses
+from fuzzyviz.ui.sources import Source
+from fuzzyviz.ui.state import bound, chosen_from
+from fuzzyviz.ui.text import plain
+from fuzzyviz.ui.view_controls import view_controls, view_of
+
+
+def page(source: Source) -> None:
+    dataset, settings = source.dataset, state.settings()
+    with heading(dataset):
+        sweep = st.segmented_control(
+            "Sweep",
+            **bound("sweep"),
+            format_func={"c": "How many clusters?", "m": "How fuzzy?"}.__getitem__,
+            required=True,
+            label_visibility="collapsed",
+        )
+        view_controls(dataset)
+
+    with busy(f"Fitting {len(dataset.values):,} points…"):
+        run = fitted(dataset, settings)
+    with st.container(gap="xsmall"):
+        if sweep == "c":
+            _sweep_c(dataset)
+        else:
+            _sweep_m(run)
+    title = f"{settings.method.upper()} with c = {settings.c}, m = {settings.m:g}"
+    show = build_show([run], view_of(state.experiment(), dataset), [title]) | {
+        "reveal": st.session_state.get("reveals", 0)
+    }
+    player(show, "player", pick=pick_into("row"))
+    show_diagnoses(run)
+
+
+def _sweep_c(dataset: Dataset) -> None:
+    now = state.experiment()
+    check_size(dataset, 2)
+    settings = replace(state.settings(), c=2, centers=None)
+    estimator, candidates = settings.estimator(dataset.scaling), range(2, now["max_c"] + 1)
+    with busy(f"Fitting for c = 2 to {now['max_c']}…"):
+        choice = state.remember(
+            "sweep c",
+            (dataset.fingerprint, settings, candidates),
+            lambda: choose_n_clusters(estimator, dataset.X, candidates, on_iteration=state.checkpoint),
+        )
+
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        st.markdown(f"**Recommended: c = {choice.best}.** {plain(choice.explanation)}", width="stretch")
+        st.button(
+            f"Show c = {choice.best}",
+            on_click=_show,
+            args=(choice.best,),
+            help="Fit with this c, and show the partition below.",
+        )
+        st.number_input("Try up to", **bound("max_c"), width=130, help="The largest c of the sweep.")
+    about = "Each validity index against the number of clusters"
+    chart(indices_figure(choice, now["c"]), "indices", 400, about, lambda point: _show(int(point["x"])))
+    st.caption(
+        "★ marks an index's pick, and the purple ones decide for this method. Click any value to see that partition."
+    )
+    with st.expander("What each index measures"):
+        st.markdown("\n".join(f"- **{index.name}.** {plain(index.about)}" for index in INDICES.values()))
+
+
+def _show(c: int) -> None:
+    state.change(c=c)
+    st.session_state["reveals"] = st.session_state.get("reveals", 0) + 1
+
+
+def _sweep_m(run: Run) -> None:
+    now = state.experiment()
+    with busy("Fitting for each m…"):
+        fits = state.remember("sweep m", run, lambda: sweep_m(run, state.checkpoint))
+    figure, side = st.columns([2, 1], gap="medium")
+    with side:
+        with st.container(horizontal=True):
+            for name, label in (("from_cluster", "From centre"), ("to_cluster", "To centre")):
+                st.selectbox(
+                    label, **chosen_from(name, range(1, run.c + 1)), help="As numbered in the plot below."
+                )
+        rows = [
+            {
+                "m": f"{m:g}",
+                "Mean strongest membership": f"{fit.strongest:.2f}",
+                "ARI": None if fit.ari is None else f"{fit.ari:z.2f}",
+            }
+            for m, fit in fits.items()
+        ]
+        st.table(pd.DataFrame(rows).dropna(axis=1), border="horizontal", hide_index=True)
+    with figure:
+        if now["from_cluster"] == now["to_cluster"]:
+            st.info("Choose two different centres to draw a line between.")
+        else:
+            section = cross_section_figure(fits, now["m"], now["from_cluster"] - 1, now["to_cluster"] - 1)
+            chart(section, "section", 360, "Membership along the line between two centres, for several m")
+    sampled = f" on a sample of {SWEEP_SAMPLE:,} rows" if len(run.dataset.values) > SWEEP_SAMPLE else ""
+    st.caption(
+        f"Each curve is a fit of its own{sampled}; the thick one has the sidebar's m. "
+        "Near m = 1 the border is a cliff, and as m grows it becomes a slope."
+    )

@@ -1,0 +1,156 @@
+"""Compare: two or three runs of the same data on one timeline."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from fuzzyviz.clustering import INDICES, SILHOUETTE_SAMPLE
+from fuzzyviz.player.show import build_show
+from fuzzyviz.studies.comparison import Comparison
+from fuzzyviz.studies.settings import Settings
+from fuzzyviz.ui import state
+from fuzzyviz.ui.component import player
+from fuzzyviz.ui.downloads import downloads
+from fuzzyviz.ui.fields import FIELDS, PANELS, defaults
+from fuzzyviz.ui.fit_controls import control
+from fuzzyviz.ui.heading import heading
+from fuzzyviz.ui.runs import busy, fitted, show_diagnoses
+from fuzzyviz.ui.sources import Source
+from fuzzyviz.ui.state import bound
+from fuzzyviz.ui.text import plain
+from fuzzyviz.ui.view_controls import view_controls, view_of
+
+THREE_METHODS = defaults(
+    "panels", *(f"{panel}_{name}" for panel in PANELS for name in ("method", "init", "m"))
+)
+MARKS = {"none": "Nothing", "disputed": "Disagreements", "wrong": "Wrong points"}
+
+
+def sidebar() -> None:
+    """Takes the place of the choice of method."""
+    method = state.settings().method
+    match_ups = {
+        "FCM, GK and GG": {},
+        "GG from FCM against GG from random": {
+            "panels": 2,
+            "a_method": "gg",
+            "b_method": "gg",
+            "a_init": "fcm",
+            "b_init": "random",
+        },
+        "m = 1.2 against m = 4": {
+            "panels": 2,
+            "a_method": method,
+            "b_method": method,
+            "a_m": 1.2,
+            "b_m": 4.0,
+        },
+    }
+    with st.container(horizontal=True, gap="xxsmall", key="match_ups"):
+        for label, fields in match_ups.items():
+            wanted = THREE_METHODS | fields
+            st.button(
+                label,
+                type="primary" if wanted.items() <= state.experiment().items() else "secondary",
+                on_click=state.change,
+                kwargs=wanted,
+                width="stretch",
+                help="Set the panels to this comparison. Panels, above the plots, changes them one by one.",
+            )
+
+
+def page(source: Source) -> None:
+    dataset, now = source.dataset, state.experiment()
+    panels = PANELS[: now["panels"]]
+    tools = heading(dataset)
+    with tools:
+        _panel_controls(panels)
+        view_controls(dataset, with_arithmetic=False)
+    stage = st.container(key="comparison")
+    with busy(f"Fitting {len(dataset.values):,} points {len(panels)} times…"):
+        runs = tuple(fitted(dataset, _panel_settings(panel), f"panel {panel}") for panel in panels)
+    comparison = state.remember("comparison", runs, lambda: Comparison.of(runs))
+
+    marked = {"disputed": [comparison.disputed] * len(runs), "wrong": comparison.wrong}.get(now["mark"])
+    view = view_of(now | {"row": 0}, dataset, aspect=1.0 if len(runs) == 3 else 1.45)
+    make_show = partial(build_show, comparison.runs, view, comparison.names, marked)
+    with stage:
+        player(make_show(), "player")
+    with tools:
+        downloads(source, make_show)
+    _results(comparison)
+
+
+def _panel_settings(panel: str) -> Settings:
+    now = state.experiment()
+    settings = replace(state.settings(), method=now[f"{panel}_method"], m=now[f"{panel}_m"] or now["m"])
+    start = now[f"{panel}_init"]
+    return settings if start == "shared" else replace(settings, init=start, centers=None)
+
+
+def _panel_controls(panels: str) -> None:
+    with st.popover("Panels", icon=":material/view_column:", help="Each panel's method, start and m."):
+        st.segmented_control(
+            "Panels", **bound("panels"), required=True, help="How many runs stand side by side."
+        )
+        with st.container(horizontal=True, width=200 * len(panels)):
+            for place, panel in enumerate(panels, start=1):
+                with st.container(gap="xsmall"):
+                    control("method", f"{panel}_method", label=f"Method of panel {place}")
+                    st.selectbox(
+                        f"Start of panel {place}",
+                        **bound(f"{panel}_init"),
+                        format_func=lambda start: "as in the sidebar" if start == "shared" else start,
+                        help="How this panel's run begins.",
+                    )
+                    st.number_input(
+                        f"m of panel {place}",
+                        **bound(f"{panel}_m"),
+                        value=None,
+                        step=0.05,
+                        placeholder="as in the sidebar",
+                        help=f"From {FIELDS['m'].low} to {FIELDS['m'].high:g}. Leave it empty to follow the sidebar.",
+                    )
+
+
+def _results(comparison: Comparison) -> None:
+    with st.container(horizontal=True, gap="medium"):
+        st.markdown(plain(comparison.story()), width="stretch")
+        st.segmented_control(
+            "Ring on the plots",
+            **bound("mark"),
+            format_func=MARKS.__getitem__,
+            required=True,
+            help="Points whose final cluster differs between panels, or from their true label.",
+        )
+    if state.experiment()["mark"] == "wrong" and comparison.wrong is None:
+        st.info("This data has no true labels, so no point can be called wrong.")
+
+    table = pd.DataFrame(
+        [_row(comparison, place) for place in range(len(comparison.runs))], index=comparison.names
+    )
+    st.table(table.dropna(axis=1, how="all").T, border="horizontal")
+    sampled = len(comparison.disputed) > SILHOUETTE_SAMPLE
+    st.caption(
+        "↑ higher is better, ↓ lower. The partition and entropy indices reward crispness as such, so they "
+        "favour GG and a small m. The methods' own objectives measure different things, and are not compared."
+        + (f" The silhouette is taken on a sample of {SILHOUETTE_SAMPLE:,} points." if sampled else "")
+    )
+    for name, run in zip(comparison.names, comparison.runs, strict=True):
+        show_diagnoses(run, f"{name}: ")
+
+
+def _row(comparison: Comparison, place: int) -> dict[str, Any]:
+    run, wrong = comparison.runs[place], comparison.wrong
+    return {
+        "ARI against the true labels ↑": None if run.ari is None else f"{run.ari:z.3f}",
+        "Wrong points ↓": None if wrong is None else f"{wrong[place].sum():,}",
+        "Iterations": f"{run.trace.n_iter}{'' if run.trace.converged else ' (the cap)'}",
+        "Time, with the start": f"{run.seconds * 1000:,.1f} ms",
+    } | {
+        f"{INDICES[name].name} {'↑' if INDICES[name].higher_is_better else '↓'}": f"{value:.4g}"
+        for name, value in comparison.indices[place].items()
+    }

@@ -1,0 +1,55 @@
+"""Explore: one fit, half-step by half-step."""
+
+from functools import partial
+
+import streamlit as st
+
+from fuzzyviz.data.dataset import Dataset
+from fuzzyviz.errors import ValidationError
+from fuzzyviz.figures.plot import bare_plot
+from fuzzyviz.player.show import build_show, still_show
+from fuzzyviz.ui import state
+from fuzzyviz.ui.component import add_strokes, pick_into, player, restart_from_drag
+from fuzzyviz.ui.downloads import downloads
+from fuzzyviz.ui.heading import heading
+from fuzzyviz.ui.runs import busy, fitted, show_diagnoses
+from fuzzyviz.ui.sources import Source
+from fuzzyviz.ui.text import plain
+from fuzzyviz.ui.view_controls import view_controls, view_of
+
+TITLES = {"fcm": "Fuzzy c-means", "gk": "Gustafson-Kessel", "gg": "Gath-Geva"}
+
+
+def page(source: Source) -> None:
+    dataset, settings = source.dataset, state.settings()
+    view = view_of(state.experiment(), dataset)
+    drawing = state.experiment()["source"] == "drawn" and st.session_state.get("pen", True)
+    tools = heading(dataset)
+    stage = st.container()
+
+    try:
+        with busy(f"Fitting {len(dataset.values):,} points…"):
+            run = fitted(dataset, settings)
+    except ValidationError as error:
+        words = "Click for a point, or drag to spray some." if drawing else str(error)
+        with stage:
+            show = still_show(bare_plot(dataset, view), view, "Nothing to cluster yet", words)
+            player(show, "player", **({"draw": add_strokes} if drawing else {}))
+        return
+
+    make_show = partial(build_show, [run], view, [TITLES[settings.method]])
+    click = {"draw": add_strokes} if drawing else {"pick": pick_into("row")}
+    with stage:
+        player(make_show(), "player", drag=restart_from_drag(run, view), **click)
+    with tools:
+        if run.diagnoses:
+            st.badge("Check this fit: see below", icon=":material/warning:", color="orange")
+        view_controls(dataset)
+        downloads(source, make_show, run)
+    show_diagnoses(run)
+    _notes(dataset)
+
+
+def _notes(dataset: Dataset) -> None:
+    for note in dataset.notes:
+        st.caption(plain(note))

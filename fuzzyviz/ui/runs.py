@@ -1,0 +1,61 @@
+"""Fit for a page, and say what the fit found wrong."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from math import inf
+from time import monotonic
+
+import streamlit as st
+
+from fuzzyviz.data.dataset import Dataset
+from fuzzyviz.data.limits import most_clusters
+from fuzzyviz.errors import ValidationError
+from fuzzyviz.studies.run import Run, run
+from fuzzyviz.studies.settings import Settings
+from fuzzyviz.ui import state
+from fuzzyviz.ui.text import plain
+
+PROGRESS_INTERVAL = 0.15
+
+
+def check_size(dataset: Dataset, c: int) -> None:
+    n = len(dataset.values)
+    if n < c:
+        advice = "Draw more on the Explore page" if dataset.name == "Drawing" else "Lower c"
+        raise ValidationError(f"{c} clusters need at least {c} points, and there are {n}. {advice}.")
+    if c > most_clusters(n):
+        raise ValidationError(f"{n:,} rows can be split into at most {most_clusters(n)} clusters. Lower c.")
+
+
+def fitted(dataset: Dataset, settings: Settings, slot: str = "run") -> Run:
+    check_size(dataset, settings.c)
+    key = dataset.fingerprint, settings
+    return state.remember(slot, key, lambda: run(dataset, settings, state.checkpoint).numbered_steadily())
+
+
+@contextmanager
+def busy(message: str) -> Iterator[None]:
+    """A spinner that floats over the page, so that nothing moves when it shows."""
+    with st.container(key=f"busy {message}"), st.spinner(message):
+        yield
+
+
+@contextmanager
+def progress_bar(message: str) -> Iterator[Callable[[float], None]]:
+    """Gives a function to call with the share that is done. Each call lets Streamlit cancel the work."""
+    place, shown_at = st.container(key="progress").empty(), -inf
+
+    def report(share: float) -> None:
+        nonlocal shown_at
+        state.checkpoint()
+        if monotonic() - shown_at > PROGRESS_INTERVAL:
+            shown_at = monotonic()
+            place.progress(share, message)
+
+    yield report
+    place.empty()
+
+
+def show_diagnoses(run: Run, prefix: str = "") -> None:
+    for message in run.diagnoses:
+        st.warning(plain(prefix + message), icon=":material/warning:")

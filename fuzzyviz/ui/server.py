@@ -1,0 +1,104 @@
+"""Serve the app, with the player's files, and keep it from reaching out."""
+
+import socket
+import tomllib
+import webbrowser
+from collections.abc import AsyncIterator, Iterator, Mapping
+from contextlib import asynccontextmanager, suppress
+from errno import EADDRINUSE
+from threading import Thread
+from typing import Any
+
+import streamlit as st
+from starlette.formparsers import MultiPartParser
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+from streamlit import net_util
+
+from fuzzyviz.data.limits import BYTES_PER_MB, MAX_FILE_MB
+from fuzzyviz.errors import ValidationError
+from fuzzyviz.player.files import files_version, player_files
+from fuzzyviz.shipped import shipped
+
+USUAL_PORTS = range(8501, 8601)
+EVERY_INTERFACE = ("0.0.0.0", "::")
+
+# Starlette would spill an upload of more than 1 MB into a temporary file.
+MultiPartParser.spool_max_size = 2 * MAX_FILE_MB * BYTES_PER_MB
+# Streamlit asks outside hosts for this machine's addresses, and has no setting against it.
+net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
+
+
+def routes(base_path: str | None = None) -> list[Route]:
+    """The player's files. Their address changes with their content, so a browser may keep them for good."""
+
+    async def player_file(request: Request) -> Response:
+        name = request.path_params["name"]
+        if name not in player_files():
+            return Response(status_code=404)
+        media_type = "text/css" if name.endswith(".css") else "text/javascript"
+        return Response(
+            player_files()[name], 200, {"Cache-Control": "public, max-age=31536000, immutable"}, media_type
+        )
+
+    base = (st.get_option("server.baseUrlPath") if base_path is None else base_path).strip("/")
+    return [Route(f"/{base}/player/{files_version()}/{{name}}".replace("//", "/"), player_file)]
+
+
+@asynccontextmanager
+async def lifespan(_: st.App) -> AsyncIterator[None]:
+    """Get the kernels ready while the first visitor's browser is still loading."""
+    from fuzzyviz.clustering import compile_kernels
+
+    Thread(target=compile_kernels, daemon=True).start()
+    yield
+
+
+def serve(
+    host: str = "127.0.0.1", port: int | None = None, base_path: str = "", open_browser: bool = True
+) -> None:
+    """Run until Ctrl-C. Without a port, take the first free one from 8501."""
+    port = _free_port(host, port)
+    reachable = "127.0.0.1" if host in EVERY_INTERFACE else f"[{host}]" if ":" in host else host
+    address = f"http://{reachable}:{port}/{base_path.strip('/')}".rstrip("/") + "/"
+
+    @asynccontextmanager
+    async def announce(app: st.App) -> AsyncIterator[None]:
+        async with lifespan(app):
+            others = ", and open to anyone who can reach this machine" if host in EVERY_INTERFACE else ""
+            print(f"fuzzyviz is at {address}{others}. Press Ctrl-C to stop.", flush=True)
+            if open_browser:
+                Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+            yield
+
+    config = dict(_flatten(tomllib.loads(shipped(".streamlit/config.toml").read_text(encoding="utf-8"))))
+    config |= {"server.address": host, "server.port": port, "server.baseUrlPath": base_path.strip("/")}
+    config |= {"logger.hideWelcomeMessage": True, "logger.level": "warning"}
+    with suppress(KeyboardInterrupt):
+        from fuzzyviz.ui.main import main
+
+        st.App(main, routes=routes(base_path), lifespan=announce).run(config=config)
+
+
+def _free_port(host: str, wanted: int | None) -> int:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    for port in USUAL_PORTS if wanted is None else [wanted]:
+        try:
+            with socket.create_server((host, port), family=family) as trial:
+                return trial.getsockname()[1]
+        except (OSError, OverflowError) as error:
+            failure = error
+    if getattr(failure, "errno", None) == EADDRINUSE:
+        raise ValidationError(
+            f"Port {port} is already in use. Stop what uses it, or choose another with --port."
+        )
+    raise ValidationError(f"Cannot listen on {host}, port {port}: {str(failure).partition(' (while')[0]}.")
+
+
+def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for name, value in table.items():
+        if isinstance(value, dict):
+            yield from _flatten(value, f"{prefix}{name}.")
+        else:
+            yield prefix + name, value
