@@ -11,7 +11,7 @@ from typing import Any
 from charset_normalizer import from_bytes
 
 from fuzzyviz.data.layout import MOST_LINES_SAMPLED, find_layout, first_rows, is_comment, rows_with_numbers
-from fuzzyviz.data.limits import MAX_COLUMNS, check_limit
+from fuzzyviz.data.limits import MAX_COLUMNS, MAX_LINES, check_limit
 from fuzzyviz.data.numerals import is_number
 from fuzzyviz.data.phrases import quoted
 from fuzzyviz.data.table import ReadOptions, Row, Source
@@ -39,6 +39,7 @@ def open_text(data: bytes, options: ReadOptions) -> Source:
             raise ValidationError(
                 f"This file is {kind}, which cannot be read. Save the table as CSV or xlsx."
             )
+    check_limit(max(data.count(b"\n"), data.count(b"\r")), MAX_LINES, "lines", "The file has")
     encoding = options.encoding or _encoding_of(data)
     lines = _lines(data, encoding)
     for _ in islice(lines, options.skip_lines):

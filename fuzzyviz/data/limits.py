@@ -5,6 +5,7 @@ from fuzzyviz.errors import ValidationError
 MAX_FILE_MB = 200
 MAX_UNPACKED_MB = 500
 MAX_ROWS = 2_000_000
+MAX_LINES = 5_000_000  # Blank lines and comments are no rows, but take time too.
 MAX_COLUMNS = 5_000
 MAX_CELLS = 20_000_000
 MAX_FEATURES = 1_000

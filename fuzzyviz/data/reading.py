@@ -7,9 +7,9 @@ from unicodedata import normalize
 
 import pandas as pd
 
-from fuzzyviz.data.delimited import first_rows, open_text
-from fuzzyviz.data.layout import COMMENT_MARKS, Layout, find_layout, is_comment
-from fuzzyviz.data.limits import BYTES_PER_MB, MAX_FILE_MB, check_limit, check_table_size
+from fuzzyviz.data.delimited import open_text
+from fuzzyviz.data.layout import COMMENT_MARKS, Layout, find_layout, first_rows, is_comment
+from fuzzyviz.data.limits import BYTES_PER_MB, MAX_COLUMNS, MAX_FILE_MB, check_limit, check_table_size
 from fuzzyviz.data.numerals import is_number, read_numbers
 from fuzzyviz.data.phrases import counted, numbered
 from fuzzyviz.data.table import TEXT, ReadOptions, Row, Table, distinct_names
@@ -35,12 +35,13 @@ def read_table(
     data = source if isinstance(source, bytes) else _load(Path(source))
     check_limit(len(data) / BYTES_PER_MB, MAX_FILE_MB, "MB", "The file has")
     opened = open_workbook(data, options) if is_workbook(data) else open_text(data, options)
-    sample = first_rows(opened.rows)
+    sample = list(first_rows(opened.rows))
     if not sample:
         raise ValidationError(
             "No rows are left below the skipped lines." if options.skip_lines else "The file is empty."
         )
 
+    check_limit(len(sample[-1].cells), MAX_COLUMNS, "columns")
     description = [opened.description]
     if opened.names:
         layout = Layout(list(opened.names), sample[0].line)
@@ -126,7 +127,7 @@ def _of_equal_width(
 def _collect(rows: Iterator[list[str]], width: int) -> pd.DataFrame:
     """Gather the rows a block at a time, so that only one block is ever held as Python strings."""
     blocks, n_rows = [], 0
-    while cells := list(chain.from_iterable(islice(rows, CELLS_PER_BLOCK // width + 1))):
+    while cells := list(chain.from_iterable(islice(rows, max(CELLS_PER_BLOCK // width, 200)))):
         n_rows += len(cells) // width
         check_table_size(n_rows, width)
         blocks.append(pd.DataFrame({j: pd.array(cells[j::width], dtype=TEXT) for j in range(width)}))

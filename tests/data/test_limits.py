@@ -34,6 +34,11 @@ def test_features():
         prepare(table, ["a"] * (limits.MAX_FEATURES + 1))
 
 
+def test_endless_blank_lines():
+    with pytest.raises(ValidationError, match="more than 5,000,000 lines"):
+        read_table(b"x\n1\n2" + b"\n" * limits.MAX_LINES)
+
+
 def test_one_endless_line():
     with pytest.raises(ValidationError, match="A line has more than"):
         read_table(b"1" * 2_000_000)

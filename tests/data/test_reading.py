@@ -44,6 +44,7 @@ SAME_AS_CLEAN = {
     "comments": "# made by hand, twice\n" + CLEAN.replace("3,", "# 5,6 was wrong\n3,") + "% end\n",
     "numpy header": "# x y\n" + BODY.replace(",", " "),
     "numpy header with commas": "# x,y\n" + BODY,
+    "a long licence": "# Use it, but say so.\n" * 300 + GERMAN,
     "footer": CLEAN + "\nSource: our lab\n",
     "empty rows": "\n" + CLEAN.replace("3,", "\n  \n,\n3,") + ",\n,\n",
     "empty columns": "".join(f",{line},,\n" for line in CLEAN.splitlines()),
