@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from fuzzyviz.data.numerals import missing
+from fuzzyviz.data.numerals import is_number, missing
 from fuzzyviz.data.table import Table
 
 # The likeliest first. "label" and "class" are believed whatever the number of groups.
@@ -36,7 +36,7 @@ def propose_label(table: Table, candidates: list[str]) -> str | None:
             if _is_named_as_class(table, name, word):
                 return name
     for name in reversed(candidates):
-        if name not in table.numbers and _has_few_values(table, name, MOST_CLASSES):
+        if _holds_class_words(table, name):
             return name
     ends = [name for name in (table.columns[-1], table.columns[0]) if name in candidates]
     return next((name for name in ends if _holds_class_codes(table, name)), None)
@@ -80,6 +80,12 @@ def _has_few_values(table: Table, name: str, most: int) -> bool:
     cells = table.cells[name]
     filled = cells[~missing(cells)]
     return 2 * len(filled) > len(table) and 2 <= filled.nunique() <= min(most, len(filled) / 2)
+
+
+def _holds_class_words(table: Table, name: str) -> bool:
+    if name in table.numbers or not _has_few_values(table, name, MOST_CLASSES):
+        return False
+    return not any(map(is_number, table.cells[name].unique()))  # Not measurements that are mostly "<0.1".
 
 
 def _holds_class_codes(table: Table, name: str) -> bool:

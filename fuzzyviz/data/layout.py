@@ -104,8 +104,8 @@ def _could_be_header(row: Row, first: Row, separator: str | None) -> bool:
     """A title fills one cell or two; a header names most of the columns."""
     cells, width = _names_in(row, separator), len(first.cells)
     numbers, n_words = list(filter(is_number, cells)), sum(map(is_word, cells))
-    in_series = len(numbers) > 1 and all(map(str.isdecimal, numbers)) and _are_in_order(numbers)
-    if n_words <= (0 if in_series or all(map(_is_year, numbers)) else len(numbers)):
+    in_series = all(map(_is_year, numbers)) or (len(numbers) > 1 and _are_in_order(numbers))
+    if n_words <= (0 if in_series else len(numbers)) or not all(map(str.isdecimal, numbers)):
         return False  # No words, or a row of data with a stray one.
     if separator == " ":
         return len(cells) == width or (len(cells) == width - 1 and not is_comment(row.cells))

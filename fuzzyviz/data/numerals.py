@@ -114,8 +114,11 @@ def _without_unit(text: pd.Series) -> tuple[pd.Series, str]:
     first = [cell for cell in text.iloc[:100] if cell.lower() not in MISSING]
     units = Counter(match[match.lastindex or 0] for cell in first if (match := _UNIT.fullmatch(cell)))
     for unit, count in units.most_common(1):
-        if 2 * count > len(first):
-            return text.str.replace(unit, "", regex=False).str.strip(), unit
+        is_name = len(unit) > 2 and unit.istitle()  # As in "12 Main" or "3 May".
+        if 2 * count > len(first) and not is_name:
+            # A word must match whole: in a column of metres, "500 mm" is not 500.
+            pattern = f"[{_SPACES}]{unit}$" if unit[0].isalpha() else re.escape(unit)
+            return text.str.replace(pattern, "", regex=True).str.strip(), unit
     return text, ""
 
 
@@ -128,9 +131,12 @@ def _both_readings(text: pd.Series, plain: NDArray[np.bool_]) -> tuple[Floats, F
         text = text.str.replace("−", "-", regex=False)
         text = text.str.replace(r"^\(([0-9.,]+)\)$|^([0-9.,]+)-$", r"-\1\2", regex=True)
     for mark, values in ((".", with_point), (",", with_comma)):
-        rows = np.isnan(values) & text.str.fullmatch(_NUMBER_WITH[mark]).to_numpy(bool)
-        digits = text[rows].str.replace(_THOUSANDS_MARKS[mark], "", regex=True)
-        values[rows] = _floats(digits.str.replace(",", ".", regex=False))
+        rows = np.isnan(values)
+        if rows.any():
+            rows &= text.str.fullmatch(_NUMBER_WITH[mark]).to_numpy(bool)
+        if rows.any():
+            digits = text[rows].str.replace(_THOUSANDS_MARKS[mark], "", regex=True)
+            values[rows] = _floats(digits.str.replace(",", ".", regex=False))
     return with_point, with_comma
 
 

@@ -102,7 +102,7 @@ def _of_equal_width(
         if len(cells) == width and not cells[0].startswith(COMMENT_MARKS):
             yield cells
             continue
-        if (len(cells) != width and not any(map(is_number, cells))) or is_comment(cells):
+        if is_comment(cells) or (len(cells) != width and _is_prose(cells)):
             remarks.append(line)
             continue
         filled = [cell for cell in cells if cell]
@@ -122,6 +122,11 @@ def _of_equal_width(
         notes.append(
             f"Too few cells on {numbered('line', short)}: the last columns are taken as blank there."
         )
+
+
+def _is_prose(cells: list[str]) -> bool:
+    text = "".join(cells)
+    return not any(map(is_number, cells)) and sum(map(str.isdigit, text)) <= sum(map(str.isalpha, text))
 
 
 def _collect(rows: Iterator[list[str]], width: int) -> pd.DataFrame:

@@ -34,6 +34,8 @@ def test_small_whole_numbers_are_coordinates(points, header):
         ("k", [None] * N, "empty"),
         ("k", [1.5, 2.5] + [None] * (N - 2), "mostly missing"),
         ("name", [f"n{i}" for i in range(N)], "not numbers"),
+        ("street", [f"{i} Main" for i in range(N)], "not numbers"),
+        ("lead", ["<0.1", "<0.1", "0.4"] * (N // 3), "not numbers"),
         ("date", 45_000 + RNG.permutation(N), "dates"),
         ("membership_1", RNG.random(N), "an earlier result"),
     ],

@@ -166,6 +166,16 @@ def test_a_short_row_is_reported():
     assert "line 3" in table.notes[0]
 
 
+@pytest.mark.parametrize("odd", ["500 mm,3", "500 kg,3", "5;3"])
+def test_a_row_in_another_unit_or_dialect_is_left_out_not_misread(odd):
+    table = read(f"x,y\n1 m,1\n2 m,2\n{odd}\n4 m,1\n")
+    assert prepare(table).rows.tolist() == [0, 1, 3]
+
+
+def test_a_stray_word_beside_text_columns_makes_no_header():
+    assert len(read("s1,oops,2.5,a\ns2,1.5,3.5,a\ns3,2.5,4.5,b\n")) == 3
+
+
 def test_arff_classes_are_not_numbers():
     header = "@relation r\n@attribute 'a b' real\n@attribute kind {1,2}\n@attribute s string\n@data\n"
     table = read(header + "1.5,1,'it\\'s, so'\n?,2,b\n")
