@@ -3,6 +3,6 @@
 import streamlit as st
 
 from fuzzyviz.ui.main import main
-from fuzzyviz.ui.server import lifespan, routes
+from fuzzyviz.ui.server import app_arguments
 
-app = st.App(main, routes=routes(), lifespan=lifespan)
+app = st.App(main, **app_arguments(st.get_option("server.baseUrlPath")))

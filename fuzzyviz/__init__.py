@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from fuzzyviz.clustering import FCM, GG, GK, GathGeva, choose_n_clusters, validity_indices
     from fuzzyviz.data.preparing import prepare
     from fuzzyviz.data.reading import ReadOptions, read_table
+    from fuzzyviz.player.notebook import play, plot
 
 __all__ = [
     "FCM",
@@ -18,6 +19,8 @@ __all__ = [
     "ReadOptions",
     "ValidationError",
     "choose_n_clusters",
+    "play",
+    "plot",
     "prepare",
     "read_table",
     "validity_indices",
@@ -34,6 +37,8 @@ _HOMES = {
     "ReadOptions": "data.reading",
     "prepare": "data.preparing",
     "read_table": "data.reading",
+    "play": "player.notebook",
+    "plot": "player.notebook",
 }
 
 

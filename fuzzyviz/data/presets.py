@@ -25,10 +25,12 @@ PRESETS = {
     "three-shapes": Preset("Three shapes", 3, "FCM misjudges shape and GK misjudges size; GG gets both."),
     "two-strips": Preset("Two strips", 2, "FCM cuts across both strips, and misleads GG as a start."),
     "two-bars": Preset("Two bars", 2, "FCM clips the bars' ends; GK and GG follow them."),
-    "four-in-a-row": Preset("Four in a row", 4, "GG finds all four from FCM, but not from a random start."),
+    "four-in-a-row": Preset(
+        "Four in a row", 4, "GG finds all four from FCM, but seldom from a random start."
+    ),
     "unequal-sizes": Preset("Unequal sizes", 3, "FCM and GK split the broad blob; GG keeps it whole."),
     "round-blobs": Preset("Round blobs", 3, "An easy case, on which all three methods agree."),
-    "outliers": Preset("Outliers", 2, "A few stray points pull on the centres and the ellipses."),
+    "outlier": Preset("One outlier", 2, "A single stray point swells a cluster, or takes one for itself."),
     "cross": Preset("Gustafson's cross", 2, "Two arms with almost one centre: only shape parts them."),
     "butterfly": Preset("Butterfly", 2, "The middle point belongs to each wing by one half."),
     "iris": Preset("Iris", 3, "Three species of iris, of which two overlap.", (2, 3), True),

@@ -16,35 +16,35 @@ CROSS = [
 ]
 WING = [(3, -2), (3, 0), (3, 2), (2, -1), (2, 0), (2, 1), (1, 0)]
 BUTTERFLY = [*[(-x, y) for x, y in WING], (0, 0), *WING[::-1]]
+THREE_SHAPES = [
+    Blob(260, (-2.8, 0.6), (2.1, 1.25), 75),
+    Blob(150, (1.7, 0.2), (3.0, 0.4), 55),
+    Blob(60, (3.3, -2.2), (0.9, 0.35), -10),
+]
+UNEQUAL_SIZES = [Blob(400, (0, 0), (2, 2)), Blob(40, (8, 2), (0.4, 0.4)), Blob(40, (8, -2), (0.4, 0.4))]
 ROUND_BLOBS = [Blob(50, center, (1, 1)) for center in [(0, 0), (6, 0), (3, 5)]]
 
 
-def _sampled(blobs: list[Blob], seed: int, outliers: int = 0) -> Dataset:
-    points, labels = sample_blobs(blobs, seed, outliers)
+def _sampled(blobs: list[Blob], seed: int) -> Dataset:
+    points, labels = sample_blobs(blobs, seed)
     return Dataset.from_values("", points.round(3), labels=labels)
 
 
+def _with_stray(scene: Dataset, stray: tuple[float, float]) -> Dataset:
+    labels = np.array([*np.asarray(scene.labels), None])
+    return Dataset.from_values("", [*scene.values, stray], labels=labels)
+
+
 def make_scenes() -> dict[str, Dataset]:
+    """The seeds are chosen: on some other samples of two strips, GG recovers from the FCM start."""
     return {
-        "three-shapes": _sampled(
-            [
-                Blob(260, (-3.5, 0.4), (2.4, 1.2), 60),
-                Blob(150, (2.8, -0.6), (3.2, 0.35), 40),
-                Blob(60, (4.6, -2.6), (0.9, 0.3), 20),
-            ],
-            seed=0,
-        ),
-        "two-strips": _sampled([Blob(100, (0, y), (10, 0.5)) for y in (0, 4)], seed=0),
-        "two-bars": _sampled([Blob(150, (0, 0), (3, 0.25)), Blob(150, (4, 4), (0.25, 3))], seed=0),
-        "four-in-a-row": _sampled([Blob(60, (3 * i, 3 * i), (0.4, 0.4)) for i in range(4)], seed=0),
-        "unequal-sizes": _sampled(
-            [Blob(400, (0, 0), (2, 2)), Blob(40, (7.5, 2), (0.4, 0.4)), Blob(40, (7.5, -2), (0.4, 0.4))],
-            seed=0,
-        ),
-        "round-blobs": _sampled(ROUND_BLOBS, seed=0),
-        "outliers": _sampled(
-            [Blob(80, (0, 0), (1.5, 0.3), 30), Blob(80, (3, -1.5), (1.5, 0.3), 30)], seed=0, outliers=6
-        ),
+        "three-shapes": _sampled(THREE_SHAPES, seed=0),
+        "two-strips": _sampled([Blob(100, (0, y), (10, 0.5)) for y in (0, 4)], seed=5),
+        "two-bars": _sampled([Blob(150, (0, 0), (3, 0.25)), Blob(150, (4, 4), (0.25, 3))], seed=1),
+        "four-in-a-row": _sampled([Blob(60, (3 * i, 3 * i), (0.4, 0.4)) for i in range(4)], seed=2),
+        "unequal-sizes": _sampled(UNEQUAL_SIZES, seed=0),
+        "round-blobs": _sampled(ROUND_BLOBS, seed=2),
+        "outlier": _with_stray(_sampled([Blob(80, (0, y), (2.5, 0.25)) for y in (0, -3)], seed=0), (3, 9)),
         "cross": Dataset.from_values("", CROSS, labels=np.repeat([1, 2], 10)),
         "butterfly": Dataset.from_values("", BUTTERFLY),
     }

@@ -40,7 +40,7 @@ class Track:
 class Animation:
     """Plotly's `data` and `layout`, where any attribute of a trace may be a `Track`.
 
-    A trace's `legendgroup` names its layer. A track for `color` holds RGB rows; one for `source`, RGBA pixels.
+    A trace's `name` names its layer. A track for `color` holds RGB rows; one for `source`, RGBA pixels.
     """
 
     layout: dict[str, Any]

@@ -43,14 +43,15 @@ class Poses:
         return cls(centers[:, replay.order], shapes[:, replay.order], pose_of_step)
 
 
-def outlines(shapes: NDArray[np.float64]) -> NDArray[np.float64]:
-    """For (…, 2, 2) matrices, the (…, 2, corners) offsets that lie two standard deviations from the centre."""
+def outlines(centers: NDArray[np.float64], shapes: NDArray[np.float64], plane: Plane) -> NDArray[np.float64]:
+    """For (…, 2) centres and (…, 2, 2) shapes, the (…, 2, corners) positions two standard deviations out."""
     variances, directions = np.linalg.eigh(shapes)
-    return STANDARD_DEVIATIONS * (directions * np.sqrt(variances.clip(min=0))[..., None, :]) @ UNIT_CIRCLE
+    half_axes = STANDARD_DEVIATIONS * directions * np.sqrt(variances.clip(min=0))[..., None, :]
+    return centers[..., None] + half_axes @ UNIT_CIRCLE * plane.unit[:, None]
 
 
 def ellipse_layers(poses: Poses, plane: Plane) -> list[dict[str, Any]]:
-    corners = poses.centers[..., None] + outlines(poses.shapes) * plane.unit[:, None]
+    corners = outlines(poses.centers, poses.shapes, plane)
     return [
         line("Ellipses", style.color(i), 2.5)
         | {name: Track.of_frames(corners[:, i, k], poses.pose_of_step) for k, name in enumerate("xy")}
@@ -58,31 +59,30 @@ def ellipse_layers(poses: Poses, plane: Plane) -> list[dict[str, Any]]:
     ]
 
 
-def trail_layers(poses: Poses) -> list[dict[str, Any]]:
+def trail_layers(poses: Poses, size: float) -> list[dict[str, Any]]:
     so_far = np.column_stack([np.zeros_like(poses.pose_of_step), poses.pose_of_step + 1])
     return [
-        line("Trails", style.color(i), 2)
-        | {"mode": "lines+markers", "marker": {"size": 5, "color": style.color(i)}}
+        line("Trails", style.color(i), 1.75 * size)
+        | {"mode": "lines+markers", "marker": {"size": 4.5 * size, "color": style.color(i)}}
         | {name: Track(poses.centers[:, i, k], so_far) for k, name in enumerate("xy")}
         for i in range(poses.centers.shape[1])
     ]
 
 
-def centers_layer(poses: Poses, coordinates: str) -> dict[str, Any]:
+def centers_layer(poses: Poses, size: float, coordinates: str) -> dict[str, Any]:
     clusters = range(poses.centers.shape[1])
     return {
         "type": "scatter",
-        "legendgroup": "Centres",
+        "name": "Centres",
         "mode": "markers+text",
         **{name: Track.of_frames(poses.centers[..., k], poses.pose_of_step) for k, name in enumerate("xy")},
         "marker": {
-            "size": 23,
+            "size": 22 * size,
             "color": "#20242e",
-            "line": {"color": [style.color(i) for i in clusters], "width": 3},
+            "line": {"color": [style.color(i) for i in clusters], "width": 3 * size},
         },
         "text": [str(i + 1) for i in clusters],
-        "textfont": {"color": "white", "size": 14, "weight": 700},
-        "cliponaxis": True,
+        "textfont": {"color": "white", "size": round(14 * size**0.5), "weight": 700},
         "hovertemplate": f"<b>Centre %{{text}}</b><br>{coordinates}<extra></extra>",
     }
 
@@ -99,7 +99,7 @@ def spokes_layer(poses: Poses, position: NDArray[np.float64]) -> dict[str, Any]:
 def line(layer: str | None, color: str, width: float) -> dict[str, Any]:
     return {
         "type": "scatter",
-        "legendgroup": layer or "",
+        "name": layer or "",
         "mode": "lines",
         "line": {"color": color, "width": width, "simplify": False},
         "hoverinfo": "skip",

@@ -1,7 +1,6 @@
 """The memberships of a run at every step, for the points that are drawn."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -9,6 +8,7 @@ from numpy.typing import NDArray
 
 from fuzzyviz.clustering import Clusters, Trace
 from fuzzyviz.data.dataset import sample_positions
+from fuzzyviz.figures.shading import percent, point_colors
 from fuzzyviz.studies.run import Replay
 
 MAX_DRAWN = 20_000
@@ -27,21 +27,22 @@ class Frames:
     """The positions in the data set of the points that are drawn."""
     key_steps: list[int]
     frame_of_step: NDArray[np.intp]
-    memberships: NDArray[np.float32]
-    """Shaped (frames, points, clusters)."""
+    colors: NDArray[np.uint8]
+    """Shaped (frames, points, RGB)."""
+    percents: NDArray[np.uint8]
+    """The memberships, shaped (frames, points, clusters)."""
+    assigned: NDArray[np.intp]
+    """Each point's strongest cluster, shaped (frames, points)."""
 
     @classmethod
     def of(cls, replay: Replay, most_points: int | None = None) -> Self:
         keys = key_steps(replay.trace)
         points = sample_positions(len(replay.dataset.values), most_points or affordable_points(replay))
-        memberships = np.array([replay.memberships(step, points) for step in keys], dtype=np.float32)
         frame_of_step = np.searchsorted(keys, np.arange(len(replay.trace.steps)), side="right") - 1
-        return cls(replay, points, keys, frame_of_step, memberships)
-
-    @cached_property
-    def assigned(self) -> NDArray[np.intp]:
-        """Each point's strongest cluster, shaped (frames, points)."""
-        return self.memberships.argmax(axis=2)
+        rows = points if len(points) < len(replay.dataset.values) else None
+        memberships = (replay.memberships(step, rows) for step in keys)
+        shown = [(point_colors(u), percent(u), u.argmax(axis=1)) for u in memberships]
+        return cls(replay, points, keys, frame_of_step, *map(np.array, zip(*shown, strict=True)))
 
     @property
     def sources(self) -> list[Clusters | None]:

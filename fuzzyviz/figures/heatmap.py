@@ -1,5 +1,6 @@
 """The membership that a point would have anywhere in the plane."""
 
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,8 @@ from fuzzyviz.figures import style
 from fuzzyviz.figures.animation import Track
 from fuzzyviz.figures.clusters import line
 from fuzzyviz.figures.frames import Frames
-from fuzzyviz.figures.view import Plane
+from fuzzyviz.figures.shading import heatmap_colors, percent
+from fuzzyviz.figures.view import Plane, View
 
 CELLS = 120 * 120
 # Cells in all frames together. A long run with many clusters gets a coarser grid.
@@ -18,47 +20,48 @@ CELL_BUDGET = 6_000_000
 CONTOURS = (25, 50, 75, 90)
 
 
-def fields(
-    frames: Frames, plane: Plane, grid: NDArray[np.float64]
-) -> tuple[NDArray[np.float32], NDArray[np.intp]]:
-    """Memberships at positions on the axes, shaped (fields, positions, clusters), and each step's field."""
-    in_plane, sources = np.ascontiguousarray(plane.from_axes(grid)), frames.sources
-    seen = [source.project(plane.basis, plane.origin) for source in sources if source]
-    values = np.array([clusters.memberships(in_plane) for clusters in seen], dtype=np.float32)
-    # Random memberships belong to the points alone: they have no field.
-    return values[..., frames.replay.order], frames.frame_of_step - (sources[0] is None)
+def fields(frames: Frames, plane: Plane, grid: NDArray[np.float64]) -> Iterator[NDArray[np.float64]]:
+    """The memberships at positions on the axes, for each frame but one of random memberships, which has none."""
+    in_plane = plane.from_axes(grid)
+    for source in filter(None, frames.sources):
+        yield source.project(plane.basis, plane.origin).memberships(in_plane)[:, frames.replay.order]
+
+
+def field_track(frames: Frames, values: Sequence[NDArray[Any]]) -> Track:
+    """A track of what was made from each of `fields`."""
+    return Track.of_frames(values, frames.frame_of_step - (frames.sources[0] is None))
 
 
 def heatmap_layers(
-    frames: Frames, plane: Plane, window: NDArray[np.float64], cluster: int | None, cells: int = CELLS
+    frames: Frames, plane: Plane, window: NDArray[np.float64], view: View
 ) -> list[dict[str, Any]]:
     """All clusters blended, or one with contours and a colour bar."""
-    cells = min(cells, CELL_BUDGET // (len(frames.key_steps) * (frames.replay.c + 4)))
+    cells = min(CELLS * view.size**2, CELL_BUDGET // (len(frames.key_steps) * (frames.replay.c + 4)))
     sides = window[:, 1] - window[:, 0]
     counts = np.maximum(sides / plane.unit * np.sqrt(cells / np.prod(sides / plane.unit)), 2).astype(int)
     dx, dy = sides / counts
     x, y = window[0, 0] + dx * (np.arange(counts[0]) + 0.5), window[1, 0] + dy * (np.arange(counts[1]) + 0.5)
-    values, field_of_step = fields(frames, plane, np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2))
-    values = values.reshape(len(values), len(y), len(x), -1)
+    memberships = fields(frames, plane, np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2))
 
     placed = {
-        "legendgroup": "Heatmap",
         "x0": x[0],
         "dx": dx,
         "y0": y[0],
         "dy": dy,
         "zsmooth": "fast",
         "hoverinfo": "skip",
+        "name": "Heatmap",
     }
-    if cluster is None:
-        pixels = Track.of_frames(style.blend(values, opacity=0.3), field_of_step)
-        return [placed | {"type": "image", "source": pixels}]
+    if (cluster := view.cluster) is None:
+        pixels = [heatmap_colors(u).reshape(len(y), len(x), 4) for u in memberships]
+        return [placed | {"type": "image", "source": field_track(frames, pixels)}]
 
     scale = style.membership_scale(style.PALETTE[cluster % len(style.PALETTE)], 0.5, (0, *CONTOURS, 100))
     scale["colorbar"]["title"] = {"text": f"Membership in cluster {cluster + 1}", "side": "right"}
-    z = Track.of_frames(style.percent(values[..., cluster]), field_of_step)
-    paths = [_contour_path(x, y, field) for field in values[..., cluster]]
-    contours = {name: Track.of_frames([p[:, k] for p in paths], field_of_step) for k, name in enumerate("xy")}
+    heights = [u[:, cluster].reshape(len(y), len(x)).copy() for u in memberships]
+    paths = [_contour_path(x, y, height) for height in heights]
+    contours = {name: field_track(frames, [path[:, k] for path in paths]) for k, name in enumerate("xy")}
+    z = field_track(frames, [percent(height) for height in heights])
     return [placed | scale | {"type": "heatmap", "z": z}, line("Heatmap", style.NEUTRAL, 1) | contours]
 
 

@@ -1,21 +1,12 @@
-"""Figures of a study of starts: every run's outcome, and a small picture of each optimum."""
+"""Every outcome of a study of starts, in one figure."""
 
 from typing import Any
 
 import numpy as np
 
-from fuzzyviz.data.dataset import sample_positions
 from fuzzyviz.figures import style
-from fuzzyviz.figures.animation import Animation
-from fuzzyviz.figures.clusters import Poses, ellipse_layers
-from fuzzyviz.figures.plot import plane_layout
-from fuzzyviz.figures.points import markers
 from fuzzyviz.figures.progress import objective_name
-from fuzzyviz.figures.view import Plane, View
-from fuzzyviz.studies.run import Replay
 from fuzzyviz.studies.starts import STUDIED_STARTS, Outcome, StartStudy
-
-THUMBNAIL_POINTS = 300
 
 
 def outcomes_figure(study: StartStudy) -> dict[str, Any]:
@@ -70,31 +61,6 @@ def plotted_value(outcome: Outcome) -> float:
     if outcome.ari is not None:
         return outcome.ari
     return outcome.score if outcome.settings.method == "gg" else -outcome.score
-
-
-def thumbnail(replay: Replay, view: View) -> dict[str, Any]:
-    """Where a run ended, without axes."""
-    plane = Plane.of(replay.dataset, view.axes)
-    points = sample_positions(len(replay.dataset.values), THUMBNAIL_POINTS)
-    positions, assigned = (
-        plane.to_axes(replay.dataset.X[points]),
-        replay.memberships(-1, points).argmax(axis=1),
-    )
-    if len(plane.titles) == 1:
-        positions, ellipses = np.column_stack([positions, assigned]), []
-        layout = style.layout(xaxis={}, yaxis={})
-    else:
-        layout = plane_layout(plane, plane.frame(positions, view.aspect))
-        ellipses = Animation({}, ellipse_layers(Poses.of(replay, plane), plane)).at(-1)["data"]
-    for name in ("xaxis", "yaxis"):
-        layout[name]["visible"] = False
-    dots = [
-        markers(
-            positions[assigned == i], size=4, color=style.color(i), symbol=int(style.symbols(np.array(i)))
-        )
-        for i in range(replay.c)
-    ]
-    return {"data": dots + ellipses, "layout": layout | {"margin": dict.fromkeys("lrtb", 0)}}
 
 
 def _ari_range(study: StartStudy) -> dict[str, Any]:

@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 
 from fuzzyviz.data.dataset import Dataset
 from fuzzyviz.figures import style
-from fuzzyviz.figures.animation import Animation, Track
+from fuzzyviz.figures.animation import Animation
 from fuzzyviz.figures.clusters import Poses, centers_layer, ellipse_layers, line, spokes_layer, trail_layers
 from fuzzyviz.figures.frames import Frames
-from fuzzyviz.figures.heatmap import CELLS, fields, heatmap_layers
-from fuzzyviz.figures.points import grey_points, points_layer, rings, rings_layer
+from fuzzyviz.figures.heatmap import field_track, fields, heatmap_layers
+from fuzzyviz.figures.points import grey_points, marker_size, points_layer, rings
 from fuzzyviz.figures.view import Plane, View
 
 BARE_POINTS = 1_000
@@ -22,9 +22,8 @@ RUG = (-0.16, -0.05)
 CENTER_HEIGHT = 1.08
 
 
-def main_plot(
-    frames: Frames, plane: Plane, view: View, marked: NDArray[np.bool_] | None = None, cells: int = CELLS
-) -> Animation:
+def main_plot(frames: Frames, plane: Plane, view: View, marked: NDArray[np.bool_] | None = None) -> Animation:
+    """`marked` is a mask over the whole data set, of points to ring."""
     X = frames.replay.dataset.X
     positions = plane.to_axes(X[frames.points])
     window = np.array(view.window) if view.window else plane.frame(positions, view.aspect)
@@ -39,16 +38,20 @@ def main_plot(
         chosen = None if chosen is None else _at_height(chosen, np.mean(RUG))
     else:
         layout, coordinates = plane_layout(plane, window), "(%{x:.5~g}, %{y:.5~g})"
-        under, over = heatmap_layers(frames, plane, window, view.cluster, cells), ellipse_layers(poses, plane)
+        under, over = heatmap_layers(frames, plane, window, view), ellipse_layers(poses, plane)
         if view.cluster is not None:
             layout["margin"]["r"] = 84
 
+    size = marker_size(len(positions), view.size)
     if marked is not None:
-        over.append(rings_layer(frames, positions, marked))
+        over.append(rings(positions[marked[frames.points]], size + 4, 1.25))
     if chosen is not None:
         over += [spokes_layer(poses, chosen[0]), rings(chosen, 18, 2.5)]
-    points = points_layer(frames, positions, coordinates)
-    return Animation(layout, [*under, points, *over, *trail_layers(poses), centers_layer(poses, coordinates)])
+    points, centers = (
+        points_layer(frames, positions, size, coordinates),
+        centers_layer(poses, view.size, coordinates),
+    )
+    return Animation(layout, [*under, points, *over, *trail_layers(poses, view.size), centers])
 
 
 def bare_plot(dataset: Dataset, view: View) -> Animation:
@@ -81,9 +84,10 @@ def _curves_layout(plane: Plane, window: NDArray[np.float64]) -> dict[str, Any]:
 
 def _curve_layers(frames: Frames, plane: Plane, window: NDArray[np.float64]) -> list[dict[str, Any]]:
     x = np.linspace(window[0, 0], window[0, 1], CURVE_SAMPLES)
-    values, field_of_step = fields(frames, plane, x[:, None])
+    values = list(fields(frames, plane, x[:, None]))
     return [
-        line("Curves", style.color(i), 3) | {"x": x, "y": Track.of_frames(values[..., i], field_of_step)}
+        line("Curves", style.color(i), 3)
+        | {"x": x, "y": field_track(frames, [u[:, i].astype(np.float32) for u in values])}
         for i in range(frames.replay.c)
     ]
 

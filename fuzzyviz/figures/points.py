@@ -10,12 +10,14 @@ from fuzzyviz.figures.animation import Track
 from fuzzyviz.figures.frames import Frames
 
 
-def marker_size(n_points: int) -> float:
+def marker_size(n_points: int, zoom: float = 1.0) -> float:
     """Pixels across: large enough for a projector, and smaller as points crowd."""
-    return round(float(np.clip(34 / max(n_points, 1) ** 0.26, 2.5, 13)) * 2) / 2
+    return round(float(np.clip(zoom * 34 / max(n_points, 1) ** 0.26, 2.5, 13)) * 2) / 2
 
 
-def points_layer(frames: Frames, positions: NDArray[np.float64], coordinates: str) -> dict[str, Any]:
+def points_layer(
+    frames: Frames, positions: NDArray[np.float64], size: float, coordinates: str
+) -> dict[str, Any]:
     """Colour shows all of a point's memberships, and the symbol its strongest one."""
     dataset, steps = frames.replay.dataset, frames.frame_of_step
     shares = "".join(
@@ -23,17 +25,17 @@ def points_layer(frames: Frames, positions: NDArray[np.float64], coordinates: st
     )
     trace = {
         "type": "scatter",
-        "legendgroup": "Points",
+        "name": "Points",
         "mode": "markers",
         "x": positions[:, 0],
         "y": positions[:, 1],
         "marker": {
-            "size": marker_size(len(positions)),
-            "color": Track.of_frames(style.blend(frames.memberships), steps),
+            "size": size,
+            "color": Track.of_frames(frames.colors, steps),
             "symbol": Track.of_frames(style.symbols(frames.assigned), steps),
         },
         "text": (dataset.rows[frames.points] + 1).astype(np.int32),
-        "customdata": Track.of_frames(style.percent(frames.memberships), steps),
+        "customdata": Track.of_frames(frames.percents, steps),
     }
     heading = "<b>Row %{text}</b>"
     if dataset.labels is not None and dataset.groups is not None:
@@ -48,13 +50,6 @@ def points_layer(frames: Frames, positions: NDArray[np.float64], coordinates: st
         trace["hovertext"] = np.array(names, dtype=object)[where].tolist()
         heading += ", label %{hovertext}"
     return trace | {"hovertemplate": f"{heading}<br>{coordinates}{shares}<extra></extra>"}
-
-
-def rings_layer(frames: Frames, positions: NDArray[np.float64], marked: NDArray[np.bool_]) -> dict[str, Any]:
-    """Rings around the drawn points that `marked`, a mask over the whole data set, picks."""
-    return rings(positions[marked[frames.points]], marker_size(len(positions)) + 5, 1.5) | {
-        "legendgroup": "Marks"
-    }
 
 
 def rings(positions: NDArray[np.float64], size: float, width: float) -> dict[str, Any]:

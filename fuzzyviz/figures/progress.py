@@ -66,10 +66,10 @@ def convergence_curves(trace: Trace) -> Animation:
 
 def membership_matrix(frames: Frames) -> Animation:
     """U itself, a row for each cluster. Points keep one order, by where they end up, so that blocks emerge."""
-    final, assigned = frames.memberships[-1], frames.assigned[-1]
+    final, assigned = frames.percents[-1].astype(int), frames.assigned[-1]
     ranked = np.lexsort((-final.max(axis=1), assigned))
     shown = ranked[np.linspace(0, len(ranked) - 1, min(len(ranked), MATRIX_POINTS)).astype(int)]
-    z = style.percent(frames.memberships[:, shown].transpose(0, 2, 1))
+    z = frames.percents[:, shown].transpose(0, 2, 1)
     c, n = frames.replay.c, len(frames.replay.dataset.values)
     count = f"{n:,}" if len(shown) == n else f"{len(shown)} of {n:,}"
 

@@ -41,27 +41,6 @@ def glyph(cluster: int) -> str:
     return GLYPHS[cluster % len(GLYPHS)]
 
 
-def blend(memberships: NDArray[Any], opacity: float | None = None) -> NDArray[np.uint8]:
-    """RGB for each row of memberships: Σ u² of the clusters' colours, and grey for the rest.
-
-    A crisp point has its cluster's colour, and a shared one turns grey, so that a mix of two clusters is
-    never taken for a third. With `opacity`, a fourth channel falls from that to 0 where all shares are equal.
-    """
-    c = memberships.shape[-1]
-    base = np.array(getrgb(NEUTRAL), dtype=np.float32)
-    pulls = np.array([getrgb(PALETTE[i % len(PALETTE)]) for i in range(c)]) - base
-    if opacity is not None:
-        rise = 255 * opacity * c / max(c - 1, 1)
-        base, pulls = np.append(base, -rise / c), np.column_stack([pulls, np.full(c, rise)])
-    mixed = np.square(memberships, dtype=np.float32).reshape(-1, c) @ pulls.astype(np.float32)
-    mixed += (base + 0.5).astype(np.float32)
-    return mixed.astype(np.uint8).reshape(*memberships.shape[:-1], -1)
-
-
-def percent(memberships: NDArray[Any]) -> NDArray[np.uint8]:
-    return (memberships * 100 + 0.5).astype(np.uint8)
-
-
 def literal(text: object) -> str:
     """A user's text, safe from Plotly's tags, hover templates and TeX."""
     return escape(str(text), quote=False).replace("%", "&#37;").replace("$", "&#36;")

@@ -11,7 +11,7 @@ from fuzzyviz.data.dataset import Dataset
 from fuzzyviz.errors import ValidationError
 
 PCA_SAMPLE = 20_000
-MARGIN = 0.07
+MARGIN = 0.05
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,8 @@ class View:
     """The point (from 0) whose arithmetic is shown."""
     aspect: float = 1.6
     """Width over height of the area that the plot should fill."""
+    size: float = 1.0
+    """Below 1 for a small panel: its markers shrink by this factor, and its heatmap needs fewer cells."""
     window: tuple[tuple[float, float], tuple[float, float]] | None = None
     """Fixed ranges for x and y, in place of a frame around the points."""
 

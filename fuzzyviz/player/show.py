@@ -1,6 +1,7 @@
 """Gather everything that the player displays: its figures, captions and timeline."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from hashlib import sha256
 from typing import Any
 
@@ -10,7 +11,6 @@ from numpy.typing import NDArray
 from fuzzyviz.figures import style
 from fuzzyviz.figures.animation import Animation
 from fuzzyviz.figures.frames import Frames, affordable_points
-from fuzzyviz.figures.heatmap import CELLS
 from fuzzyviz.figures.plot import main_plot
 from fuzzyviz.figures.progress import convergence_curves, membership_matrix
 from fuzzyviz.figures.view import Plane, View
@@ -30,17 +30,17 @@ def build_show(
 ) -> Show:
     """One run with its convergence curves and matrix, or several runs of one data set side by side."""
     dataset, alone = replays[0].dataset, len(replays) == 1
+    if not alone:
+        view = (
+            replace(view, size=0.72, aspect=1.0) if len(replays) > 2 else replace(view, size=0.85, aspect=1.5)
+        )
     plane = Plane.of(dataset, view.axes)
     # Panels draw the same points, or they could not be compared.
     most_points = min(affordable_points(replay) for replay in replays)
     all_frames = [Frames.of(replay, most_points) for replay in replays]
     panels = [
         _panel(frames, titles[i] if titles else frames.replay.trace.steps[-1].method.upper())
-        | {
-            "plot": main_plot(
-                frames, plane, view, marked[i] if marked else None, CELLS if alone else CELLS // 2
-            )
-        }
+        | {"plot": main_plot(frames, plane, view, marked[i] if marked else None)}
         for i, frames in enumerate(all_frames)
     ]
     return _show(

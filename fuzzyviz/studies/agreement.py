@@ -26,6 +26,16 @@ def matching_order(reference: NDArray[np.intp], assigned: NDArray[np.intp], c: i
     return np.concatenate([clusters, np.setdiff1d(np.arange(c), clusters)])
 
 
+def steady_order(
+    groups: NDArray[np.intp] | None, assigned: NDArray[np.intp], centers: NDArray[np.float64]
+) -> NDArray[np.intp]:
+    """An order of the clusters in which a group tends to keep its number when a setting changes."""
+    if groups is not None:
+        return matching_order(groups, assigned, len(centers))
+    # Along a diagonal, since clusters in a row or a column would tie on one axis.
+    return np.argsort(centers[:, :2].sum(axis=1))
+
+
 def wrong_points(groups: NDArray[np.intp], assigned: NDArray[np.intp]) -> NDArray[np.bool_]:
     """Which points are outside their group's cluster, when groups and clusters are paired at their best."""
     table = _contingency(groups, assigned)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from fuzzyviz.clustering import FCM, GG, GK, Trace
 from fuzzyviz.data.dataset import Dataset
-from fuzzyviz.studies.agreement import adjusted_rand, matching_order
+from fuzzyviz.studies.agreement import adjusted_rand, matching_order, steady_order
 from fuzzyviz.studies.settings import Settings
 
 
@@ -57,13 +57,10 @@ class Run(Replay):
         return replace(self, order=matching_order(reference, self.model.labels_, self.c))
 
     def numbered_steadily(self) -> Self:
-        """The same run, numbered so that a group tends to keep its colour when a setting changes."""
+        """The same run in `steady_order`. Centres that were placed by hand keep their numbers."""
         if self.settings.centers is not None:
             return self
-        if self.dataset.groups is not None:
-            return self.numbered_like(self.dataset.groups)
-        # Along a diagonal, since clusters in a row or a column would tie on one axis.
-        return replace(self, order=np.argsort(self.model.centers_[:, :2].sum(axis=1)))
+        return replace(self, order=steady_order(self.dataset.groups, self.model.labels_, self.model.centers_))
 
 
 def run(dataset: Dataset, settings: Settings, on_iteration: Callable[[], object] | None = None) -> Run:

@@ -5,6 +5,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from fuzzyviz.figures.style import CONFIG
 
@@ -36,3 +37,18 @@ def chart(
         selection_mode="points",
         config=CONFIG | {"displayModeBar": False},
     )
+
+
+def card(
+    figure: dict[str, Any], name: str, label: str, on_click: Callable[[], None], caption: str = ""
+) -> None:
+    """A thumbnail that is one large button."""
+    with st.container(border=True, key=f"card_{name}", gap=None):
+        chart(figure, f"thumbnail_{name}", 105, "The points, coloured by cluster")
+        st.button(label, key=f"open_{name}", type="tertiary", on_click=on_click)
+        if caption:
+            st.caption(caption)
+
+
+def grid(count: int, per_row: int) -> list[DeltaGenerator]:
+    return [column for _ in range(0, count, per_row) for column in st.columns(per_row, gap="xsmall")][:count]

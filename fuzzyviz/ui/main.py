@@ -5,12 +5,12 @@ from importlib.resources import files
 
 import streamlit as st
 
-from fuzzyviz.clustering import compile_kernels
 from fuzzyviz.errors import ValidationError
 from fuzzyviz.ui import state
 from fuzzyviz.ui.data_controls import data_controls
 from fuzzyviz.ui.fit_controls import fit_controls
 from fuzzyviz.ui.pages import clusters, compare, explore, lessons, starts
+from fuzzyviz.ui.runs import compile_all
 from fuzzyviz.ui.sources import Source, current_source, strokes
 from fuzzyviz.ui.text import plain
 
@@ -70,7 +70,7 @@ def _show_page(title: str) -> Callable[[], None]:
     max_entries=1, show_spinner="Compiling the algorithms for this machine. This happens only once…"
 )
 def _compile_once() -> None:
-    compile_kernels()
+    compile_all()
 
 
 def _leave_missing_data() -> None:

@@ -6,20 +6,24 @@ import webbrowser
 from collections.abc import AsyncIterator, Iterator, Mapping
 from contextlib import asynccontextmanager, suppress
 from errno import EADDRINUSE
+from importlib.resources import files
 from threading import Thread
 from typing import Any
 
 import streamlit as st
 from starlette.formparsers import MultiPartParser
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 from streamlit import net_util
+from threadpoolctl import threadpool_limits
 
 from fuzzyviz.data.limits import BYTES_PER_MB, MAX_FILE_MB
 from fuzzyviz.errors import ValidationError
 from fuzzyviz.player.files import files_version, player_files
 from fuzzyviz.shipped import shipped
+from fuzzyviz.ui.main import PAGES, main
+from fuzzyviz.ui.runs import compile_all
 
 USUAL_PORTS = range(8501, 8601)
 EVERY_INTERFACE = ("0.0.0.0", "::")
@@ -30,29 +34,49 @@ MultiPartParser.spool_max_size = 2 * MAX_FILE_MB * BYTES_PER_MB
 net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
 
 
-def routes(base_path: str | None = None) -> list[Route]:
-    """The player's files. Their address changes with their content, so a browser may keep them for good."""
+def app_arguments(base_path: str) -> dict[str, Any]:
+    """What `st.App` needs besides the script."""
+    base = f"/{base_path.strip('/')}".rstrip("/")
+    routes = [
+        # The address changes with the files' content, so a browser may keep them for good.
+        Route(f"{base}/player/{files_version()}/{{name}}", _player_file),
+        *(Route(f"{base}/{title.lower()}", _inner_page) for title in PAGES),
+    ]
+    return {"routes": routes, "lifespan": lifespan, "on_script_error": _apologise}
 
-    async def player_file(request: Request) -> Response:
-        name = request.path_params["name"]
-        if name not in player_files():
-            return Response(status_code=404)
-        media_type = "text/css" if name.endswith(".css") else "text/javascript"
-        return Response(
-            player_files()[name], 200, {"Cache-Control": "public, max-age=31536000, immutable"}, media_type
-        )
 
-    base = (st.get_option("server.baseUrlPath") if base_path is None else base_path).strip("/")
-    return [Route(f"/{base}/player/{files_version()}/{{name}}".replace("//", "/"), player_file)]
+async def _player_file(request: Request) -> Response:
+    name = request.path_params["name"]
+    if name not in player_files():
+        return Response(status_code=404)
+    media_type = "text/css" if name.endswith(".css") else "text/javascript"
+    return Response(
+        player_files()[name], 200, {"Cache-Control": "public, max-age=31536000, immutable"}, media_type
+    )
+
+
+async def _inner_page(_: Request) -> Response:
+    """Streamlit's page, told where its server is. Left to guess, it tries under /compare first and logs errors."""
+    page = (files("streamlit") / "static" / "index.html").read_text(encoding="utf-8")
+    hint = "<script>window.__streamlit = { BACKEND_BASE_URL: new URL('.', location).href }</script>"
+    return HTMLResponse(page.replace("<head>", f"<head>{hint}", 1), headers={"Cache-Control": "no-cache"})
+
+
+def _apologise(_: Exception) -> bool:
+    """Streamlit has already logged the traceback."""
+    st.error(
+        "Something went wrong with these settings. Change one, or reload the page. The server's log has the details."
+    )
+    return True
 
 
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
     """Get the kernels ready while the first visitor's browser is still loading."""
-    from fuzzyviz.clustering import compile_kernels
-
-    Thread(target=compile_kernels, daemon=True).start()
-    yield
+    Thread(target=compile_all, daemon=True).start()
+    # BLAS threads spin while they wait, which takes the cores from other visitors.
+    with threadpool_limits(1, user_api="blas"):
+        yield
 
 
 def serve(
@@ -76,9 +100,7 @@ def serve(
     config |= {"server.address": host, "server.port": port, "server.baseUrlPath": base_path.strip("/")}
     config |= {"logger.hideWelcomeMessage": True, "logger.level": "warning"}
     with suppress(KeyboardInterrupt):
-        from fuzzyviz.ui.main import main
-
-        st.App(main, routes=routes(base_path), lifespan=announce).run(config=config)
+        st.App(main, **app_arguments(base_path) | {"lifespan": announce}).run(config=config)
 
 
 def _free_port(host: str, wanted: int | None) -> int:

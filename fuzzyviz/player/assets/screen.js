@@ -50,12 +50,12 @@ export class Screen {
 
   traces() {
     const { step, hiddenLayers } = this.viewer;
-    const shown = this.animation.data.filter((trace) => !hiddenLayers.has(trace.legendgroup));
+    const shown = this.animation.data.filter((trace) => !hiddenLayers.has(trace.name));
     return shown.map((trace) => traceAt(trace, step));
   }
 
   layer(name) {
-    return this.traces().find((trace) => trace.legendgroup === name);
+    return this.traces().find((trace) => trace.name === name);
   }
 
   /** Show the current step at once. */
@@ -101,7 +101,7 @@ export class Screen {
     const index = this.nearest("Points", pixel, 8);
     if (index === this.#hovered) return;
     this.#hovered = index;
-    const curveNumber = this.plot.data.findIndex((trace) => trace.legendgroup === "Points");
+    const curveNumber = this.plot.data.findIndex((trace) => trace.name === "Points");
     const { Plotly } = this.viewer;
     await Plotly.react(this.plot, this.plot.data.with(curveNumber, forPlotly(onePoint(this.layer("Points"), index))), this.plot.layout);
     if (index >= 0) Plotly.Fx.hover(this.plot, [{ curveNumber, pointNumber: 0 }]);
@@ -143,7 +143,7 @@ export class Screen {
 
   /** Where the points are too many for Plotly: they and what lies beneath them. */
   #cloud(traces) {
-    return traces.slice(0, 1 + traces.findIndex((trace) => trace.legendgroup === "Points" && trace.x.length > CLOUD_SIZE));
+    return traces.slice(0, 1 + traces.findIndex((trace) => trace.name === "Points" && trace.x.length > CLOUD_SIZE));
   }
 
   #layout(width, height) {

@@ -36,7 +36,7 @@ export class Toolbar {
   }
 
   load({ panels }) {
-    const layers = panels[0].plot.data.map((trace) => trace.legendgroup);
+    const layers = panels[0].plot.data.map((trace) => trace.name);
     for (const [name, label] of this.switches) label.hidden = !layers.includes(name);
   }
 }

@@ -63,7 +63,7 @@ export class Transport {
   load({ panels, steps }) {
     this.scrubber.max = steps - 1;
     const stretch = ({ label, warmUp, length }) => {
-      const made = element("span", { textContent: label, className: warmUp ? "warm-up" : "" });
+      const made = element("span", { textContent: label, title: label, className: warmUp ? "warm-up" : "" });
       made.style.width = `${(100 * length) / (steps - 1)}%`;
       return made;
     };

@@ -1,6 +1,7 @@
 """Clusters: sweep c to choose it, and sweep m to see what it does."""
 
 from dataclasses import replace
+from functools import partial
 
 import pandas as pd
 import streamlit as st
@@ -8,11 +9,12 @@ import streamlit as st
 from fuzzyviz.clustering import INDICES, choose_n_clusters
 from fuzzyviz.data.dataset import Dataset
 from fuzzyviz.figures.sweeps import cross_section_figure, indices_figure
+from fuzzyviz.figures.thumbnail import thumbnail
 from fuzzyviz.player.show import build_show
 from fuzzyviz.studies.fuzzifier import SWEEP_SAMPLE, sweep_m
 from fuzzyviz.studies.run import Run
 from fuzzyviz.ui import state
-from fuzzyviz.ui.charts import chart
+from fuzzyviz.ui.charts import card, chart, grid
 from fuzzyviz.ui.component import pick_into, player
 from fuzzyviz.ui.heading import heading
 from fuzzyviz.ui.runs import busy, check_size, fitted, show_diagnoses
@@ -63,20 +65,24 @@ def _sweep_c(dataset: Dataset) -> None:
 
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         st.markdown(f"**Recommended: c = {choice.best}.** {plain(choice.explanation)}", width="stretch")
-        st.button(
-            f"Show c = {choice.best}",
-            on_click=_show,
-            args=(choice.best,),
-            help="Fit with this c, and show the partition below.",
-        )
         st.number_input("Try up to", **bound("max_c"), width=130, help="The largest c of the sweep.")
     about = "Each validity index against the number of clusters"
-    chart(indices_figure(choice, now["c"]), "indices", 400, about, lambda point: _show(int(point["x"])))
-    st.caption(
-        "★ marks an index's pick, and the purple ones decide for this method. Click any value to see that partition."
-    )
-    with st.expander("What each index measures"):
-        st.markdown("\n".join(f"- **{index.name}.** {plain(index.about)}" for index in INDICES.values()))
+    chart(indices_figure(choice, now["c"]), "indices", 370, about, lambda point: _show(int(point["x"])))
+
+    view = view_of(now, dataset, aspect=1.2)
+    for column, c, clusters in zip(
+        grid(len(choice.clusters), 7), choice.candidates, choice.clusters, strict=True
+    ):
+        with column:
+            label = f"**c = {c} ★**" if c == choice.best else f"c = {c}"
+            card(thumbnail(dataset, clusters, view), str(c), label, partial(_show, c))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(
+            "★ marks an index's pick; the purple indices decide for this method. Click any value, or a picture, to see that partition.",
+            width="stretch",
+        )
+        with st.popover("What the indices measure", help="A sentence on each."):
+            st.markdown("\n".join(f"- **{index.name}.** {plain(index.about)}" for index in INDICES.values()))
 
 
 def _show(c: int) -> None:

@@ -75,7 +75,7 @@ def page(source: Source) -> None:
     comparison = state.remember("comparison", runs, lambda: Comparison.of(runs))
 
     marked = {"disputed": [comparison.disputed] * len(runs), "wrong": comparison.wrong}.get(now["mark"])
-    view = view_of(now | {"row": 0}, dataset, aspect=1.0 if len(runs) == 3 else 1.45)
+    view = view_of(now | {"row": 0}, dataset)
     make_show = partial(build_show, comparison.runs, view, comparison.names, marked)
     with stage:
         player(make_show(), "player")

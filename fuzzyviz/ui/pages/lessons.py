@@ -1,2 +1,111 @@
-def page(source):
-    pass
+"""Lessons: a short text, a question to predict, and a live player."""
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from fuzzyviz.clustering import INDICES, validity_indices
+from fuzzyviz.figures.progress import objective_name
+from fuzzyviz.player.show import build_show
+from fuzzyviz.studies.run import Run
+from fuzzyviz.studies.settings import Settings
+from fuzzyviz.ui import state
+from fuzzyviz.ui.component import pick_into, player
+from fuzzyviz.ui.fields import DATA_FIELDS, FIT_FIELDS, LESSON_KNOBS, VIEW_FIELDS, Experiment, defaults
+from fuzzyviz.ui.fit_controls import control
+from fuzzyviz.ui.lessons import LESSONS, Lesson
+from fuzzyviz.ui.runs import busy, fitted, show_diagnoses
+from fuzzyviz.ui.sources import Source, preset_source
+from fuzzyviz.ui.state import bound, chosen_from
+from fuzzyviz.ui.text import plain
+from fuzzyviz.ui.view_controls import view_of
+
+ADJUSTABLE = {f"lesson_{name}": name for name in (*LESSON_KNOBS, "row")}
+
+
+def page(source: Source) -> None:
+    now = state.experiment()
+    st.segmented_control(
+        "Lesson",
+        **chosen_from("lesson", range(1, len(LESSONS) + 1)) | {"on_change": _open_lesson},
+        format_func=lambda number: f"{number} · {LESSONS[number - 1].short_title}",
+        required=True,
+        width="stretch",
+        label_visibility="collapsed",
+    )
+    lesson, own_data = LESSONS[now["lesson"] - 1], now["lesson_data"] == "mine"
+    values = _values(lesson, own_data)
+    dataset = source.dataset if own_data else preset_source(lesson.preset).dataset
+
+    with st.container(horizontal=True, gap="medium", key="lesson_page"):
+        with st.container(width=400, gap="xsmall", key="lesson_text"):
+            _text(lesson, now["lesson"])
+        with st.container(gap="xsmall", key="lesson_stage"):
+            knobs = _knobs(lesson, values, source)
+            with busy(f"Fitting {len(dataset.values):,} points…"):
+                run = fitted(dataset, state.record(Settings, values), "lesson")
+            if lesson.indices:
+                knobs.markdown(_scores(run, lesson.indices), width="content")
+            show = build_show(
+                [run],
+                view_of(values, dataset, aspect=1.35),
+                [f"{values['method'].upper()} on {dataset.name}"],
+            )
+            opening = {"topic": now["lesson"], "openingStep": 0 if lesson.opens_at_start else None}
+            player(show | opening, "player", pick=pick_into("lesson_row"))
+            show_diagnoses(run)
+
+
+def _open_lesson() -> None:
+    state.change(lesson=st.session_state["lesson"], **defaults(*ADJUSTABLE))
+
+
+def _values(lesson: Lesson, own_data: bool) -> Experiment:
+    """The lesson's experiment, on the visitor's data if they chose so, with their adjustments."""
+    now, values = state.experiment(), lesson.experiment
+    if own_data:
+        values |= {name: now[name] for name in (*DATA_FIELDS, *state.TIED_TO_COLUMNS, "c", "row")}
+    return values | {name: now[field] for field, name in ADJUSTABLE.items() if now[field] is not None}
+
+
+def _text(lesson: Lesson, number: int) -> None:
+    st.subheader(lesson.title, anchor=False)
+    st.markdown(lesson.text)
+    guess = st.radio(
+        f"**Predict.** {lesson.question}",
+        lesson.guesses,
+        index=None,
+        key=f"guess_{number}",
+        help="Commit to a guess, and the answer appears.",
+    )
+    if guess is not None:
+        right = lesson.guesses[lesson.right_guess]
+        with st.container(border=True, key="lesson_answer"):
+            st.markdown(
+                (":green[**Yes.**]" if guess == right else f":orange[**No: {right}.**]") + lesson.answer
+            )
+
+
+def _knobs(lesson: Lesson, values: Experiment, source: Source) -> DeltaGenerator:
+    row = st.container(horizontal=True, vertical_alignment="center", key="lesson_knobs")
+    with row:
+        knobs = st.container(horizontal=True, vertical_alignment="center")
+        with knobs:
+            for name in lesson.knobs:
+                control(name, f"lesson_{name}", shown=values[name], width=130 if name == "seed" else 190)
+        st.selectbox(
+            "Data",
+            **bound("lesson_data"),
+            format_func={"lesson": "The lesson's", "mine": "Mine"}.__getitem__,
+            width=135,
+            help=f"Yours is what you chose on the other pages: {plain(source.dataset.name)}. The text speaks of the lesson's.",
+        )
+        if st.button("Open in Explore", help="Carry on from exactly here, with every control."):
+            state.change(**{name: values[name] for name in DATA_FIELDS | FIT_FIELDS | VIEW_FIELDS})
+            st.switch_page(st.session_state["pages"]["Explore"])
+    return knobs
+
+
+def _scores(run: Run, names: tuple[str, ...]) -> str:
+    indices = validity_indices(run.dataset.X, run.model.memberships_, run.settings.m, silhouette=False)
+    objective = f"{objective_name(run.settings.method)} **{run.trace.steps[-1].objective:.4g}**"
+    return "  \n".join([objective, *(f"{INDICES[name].name} **{indices[name]:.3g}**" for name in names)])

@@ -2,19 +2,20 @@
 
 from collections import Counter
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
 from fuzzyviz.data.dataset import Dataset
-from fuzzyviz.figures.outcomes import outcomes_figure, plotted_value, thumbnail
+from fuzzyviz.figures.outcomes import outcomes_figure, plotted_value
 from fuzzyviz.figures.progress import objective_name
+from fuzzyviz.figures.thumbnail import thumbnail
 from fuzzyviz.figures.view import View
 from fuzzyviz.player.show import build_show
-from fuzzyviz.studies.run import run
 from fuzzyviz.studies.settings import Settings
 from fuzzyviz.studies.starts import STUDIED_STARTS, Outcome, StartStudy, study_starts
 from fuzzyviz.ui import state
-from fuzzyviz.ui.charts import chart
+from fuzzyviz.ui.charts import card, chart, grid
 from fuzzyviz.ui.component import pick_into, player
 from fuzzyviz.ui.fields import FIT_FIELDS, defaults, preset_fields
 from fuzzyviz.ui.heading import heading
@@ -23,7 +24,7 @@ from fuzzyviz.ui.sources import Source
 from fuzzyviz.ui.state import bound
 from fuzzyviz.ui.view_controls import view_controls, view_of
 
-SHOWN_OPTIMA = 5
+OPTIMA_PER_PAGE = 5
 STORIES = {"four-in-a-row": "Where the FCM start wins", "two-strips": "Where it loses"}
 
 
@@ -72,7 +73,8 @@ def _verdict(study: StartStudy, dataset: Dataset) -> str:
     low, high = min(rates.values()), max(rates.values())
 
     def starts_with(rate: float) -> str:
-        return " or ".join(f"**{start}**" for start in rates if rates[start] == rate)
+        *others, last = [f"**{start}**" for start in rates if rates[start] == rate]
+        return f"{', '.join(others)} or {last}" if others else last
 
     if high == 0:
         verdict = f"{method} never {goal}, whatever the start: the method or c does not suit this data."
@@ -89,35 +91,41 @@ def _verdict(study: StartStudy, dataset: Dataset) -> str:
 def _optima(study: StartStudy, view: View) -> None:
     """The best optimum, then the most frequent ones."""
     best, *others = study.optima
-    shown = [best, *sorted(others, key=len, reverse=True)][:SHOWN_OPTIMA]
-    count = len(study.optima)
+    ranked = [best, *sorted(others, key=len, reverse=True)]
     summary = (
-        f"**{count} distinct optima.** The best comes first, then the most frequent."
+        f"**{len(ranked)} distinct optima**: the best, then the most frequent."
         if others
         else "**One optimum.**"
     )
-    st.markdown(f"{summary} Click one, or any dot above, to replay that run.")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f"{summary} Click one, or any dot above, to replay that run.", width="stretch")
+        pages = -(-len(ranked) // OPTIMA_PER_PAGE)
+        page = st.pagination(pages, max_visible_pages=5, key=f"optima_{id(study)}") if pages > 1 else 1
+    shown = ranked[(page - 1) * OPTIMA_PER_PAGE : page * OPTIMA_PER_PAGE]
 
-    def pictures() -> list[dict[str, object]]:
-        return [thumbnail(run(study.dataset, each[0].settings).numbered_steadily(), view) for each in shown]
+    def picture(outcome: Outcome) -> dict[str, object]:
+        model = outcome.settings.estimator(study.dataset.scaling).fit(study.dataset.X, warn=False)
+        return thumbnail(study.dataset, model.clusters_, view)
 
-    figures = state.remember("optima", (study, view.axes), pictures)
-    for place, (column, optimum) in enumerate(
-        zip(st.columns(SHOWN_OPTIMA, gap="xsmall"), shown, strict=False)
-    ):
-        first = optimum[0]
-        measure = "ARI" if first.ari is not None else objective_name(first.settings.method)
+    figures = state.remember("optima", (study, view.axes, page), lambda: [picture(each[0]) for each in shown])
+    for place, column in enumerate(grid(len(shown), OPTIMA_PER_PAGE)):
+        optimum, first = shown[place], shown[place][0]
+        score = (
+            f"ARI {first.ari:z.2f}"
+            if first.ari is not None
+            else f"{objective_name(first.settings.method)} {plotted_value(first):.5g}"
+        )
         starts = Counter(outcome.settings.init for outcome in optimum)
-        with column.container(border=True, key=f"optimum_{place}", gap=None):
-            chart(figures[place], f"thumbnail_{place}", 120, f"The clusters of optimum {place + 1}")
-            st.button(
-                f"**{len(optimum)} of {len(study.outcomes):,}** · {measure} {plotted_value(first):z.{2 if first.ari is not None else 1}f}",
-                key=f"replay_{place}",
-                type="tertiary",
-                on_click=_replay,
-                args=(first,),
+        caption = ", ".join(f"{start} {starts[start]}" for start in STUDIED_STARTS if starts[start])
+        with column:
+            label = f"**{len(optimum)} of {len(study.outcomes):,}** · {score}"
+            card(
+                figures[place],
+                str(place),
+                label,
+                partial(_replay, first),
+                caption + ("" if first.sound else " (degenerate)"),
             )
-            st.caption(", ".join(f"{start} {starts[start]}" for start in STUDIED_STARTS if starts[start]))
 
 
 def _replay(outcome: Outcome) -> None:

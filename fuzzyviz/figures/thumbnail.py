@@ -1,0 +1,46 @@
+"""A small picture of where a fit ended."""
+
+from typing import Any
+
+import numpy as np
+
+from fuzzyviz.clustering import Clusters
+from fuzzyviz.data.dataset import Dataset
+from fuzzyviz.figures import style
+from fuzzyviz.figures.clusters import line, outlines
+from fuzzyviz.figures.plot import plane_layout
+from fuzzyviz.figures.points import markers
+from fuzzyviz.figures.view import Plane, View
+from fuzzyviz.studies.agreement import steady_order
+
+THUMBNAIL_POINTS = 200
+
+
+def thumbnail(dataset: Dataset, clusters: Clusters, view: View) -> dict[str, Any]:
+    plane, sample = Plane.of(dataset, view.axes), dataset.sample(THUMBNAIL_POINTS)
+    positions, assigned = plane.to_axes(sample.X), clusters.memberships(sample.X).argmax(axis=1)
+    order = steady_order(sample.groups, assigned, clusters.centers)
+    if len(plane.titles) == 1:
+        # Each cluster's points get a line of their own.
+        positions = np.column_stack([positions, np.argsort(order)[assigned]])
+        layout, ellipses = style.layout(xaxis={}, yaxis={}), []
+    else:
+        layout = plane_layout(plane, plane.frame(positions, view.aspect))
+        corners = outlines(
+            plane.to_axes(clusters.centers), plane.basis.T @ clusters.shapes @ plane.basis, plane
+        )
+        ellipses = [
+            line(None, style.color(i), 1.5) | {"x": x, "y": y} for i, (x, y) in enumerate(corners[order])
+        ]
+
+    dots = [
+        markers(
+            positions[assigned == cluster],
+            size=4,
+            color=style.color(i),
+            symbol=int(style.symbols(np.array(i))),
+        )
+        for i, cluster in enumerate(order)
+    ]
+    layout["xaxis"]["visible"] = layout["yaxis"]["visible"] = False
+    return {"data": dots + ellipses, "layout": layout | {"margin": dict.fromkeys("lrtb", 0)}}
