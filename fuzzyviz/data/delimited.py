@@ -55,8 +55,10 @@ def open_text(data: bytes, options: ReadOptions) -> Source:
     if head and (declared := re.fullmatch(r'"?sep=([^"])"?\W*', head[0].rstrip("\n"), re.IGNORECASE)):
         separator, head, first_line = separator or declared[1], head[1:], first_line + 1
     separator = separator or max(SEPARATORS, key=lambda candidate: _merit(head, candidate, options.header))
-    between = SEPARATORS.get(separator, quoted(separator))
-    description = f"{ENCODINGS.get(encoding, encoding)} text with {between} between the cells."
+    form = f"with {SEPARATORS.get(separator, quoted(separator))} between the cells"
+    if separator != " " and not any(separator in line for line in head):
+        form = "in one column"
+    description = f"{ENCODINGS.get(encoding, encoding)} text {form}."
     return Source(_split(chain(head, lines), separator, first_line), description, separator)
 
 

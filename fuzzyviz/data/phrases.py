@@ -22,7 +22,7 @@ def printable(text: str) -> str:
 
 
 def listed(items: Sequence[str], total: int | None = None) -> str:
-    """ "a, b and c". A long list, or the start of a list of `total` items, ends in "and 12 more"."""
+    """Gives a, b and c. A long list, or the start of one of `total` items, ends in: and 12 more."""
     shown = list(items[:LONGEST_LIST])
     if rest := (total or len(items)) - len(shown):
         shown.append(f"{rest:,} more")
@@ -34,6 +34,6 @@ def named(names: Iterable[str]) -> str:
 
 
 def numbered(noun: str, numbers: Sequence[int]) -> str:
-    """ "row 3", or "rows 3, 8 and 12"."""
+    """Gives row 3, or rows 3, 8 and 12."""
     shown = [str(number) for number in numbers[:LONGEST_LIST]]
     return f"{noun}{'' if len(numbers) == 1 else 's'} {listed(shown, len(numbers))}"

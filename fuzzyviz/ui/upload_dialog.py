@@ -17,7 +17,7 @@ from fuzzyviz.ui.text import plain
 from fuzzyviz.ui.upload_state import Attempt, Choices, UploadState
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 100, 100
-PREVIEW_HEIGHT = 290
+ROWS_IN_VIEW, ROW_HEIGHT, HEADER_HEIGHT = 9, 28, 38
 UNUSED_CELL = "color: #8a8f98"
 
 SEPARATORS = {"Comma": ",", "Semicolon": ";", "Tab": "\t", "Spaces": " ", "Bar |": "|", "Colon": ":"}
@@ -144,8 +144,8 @@ def _show(draft: Attempt) -> None:
     preview = _as_read(table)
     st.dataframe(
         preview.style.apply(lambda _: np.where(_used(preview, dataset), "", UNUSED_CELL), axis=None),
-        height=PREVIEW_HEIGHT,
-        row_height=28,
+        height=HEADER_HEIGHT + ROW_HEIGHT * min(len(preview), ROWS_IN_VIEW),
+        row_height=ROW_HEIGHT,
         column_config={name: st.column_config.TextColumn(alignment="right") for name in table.numbers},
     )
     part = "" if preview.shape == table.cells.shape else "This is the start of the table. "

@@ -5,6 +5,8 @@ from dataclasses import asdict, dataclass, field
 from threading import Lock
 from typing import Literal
 
+import pyarrow as pa
+
 from fuzzyviz.data.dataset import Dataset
 from fuzzyviz.data.limits import BYTES_PER_MB
 from fuzzyviz.data.preparing import prepare
@@ -81,6 +83,7 @@ def attempt(name: str, data: bytes, choices: Choices, table: Table | None = None
         if table is None:
             with _LARGE_FILE_TURN if len(data) > LARGE_FILE_BYTES else nullcontext():
                 table = read_table(data, name, choices.options)
+            pa.default_memory_pool().release_unused()  # Arrow would keep its scratch space for later.
         dataset = prepare(table, choices.features, choices.label, choices.scale)
     except ValidationError as error:
         problem = str(error)

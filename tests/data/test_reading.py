@@ -94,7 +94,9 @@ def test_pairs_of_whole_numbers_are_not_decimals(above):
 
 
 def test_one_column_with_decimal_commas():
-    assert read("Größe\n1,5\n2,25\n3\n").numbers["Größe"].tolist() == [1.5, 2.25, 3]
+    table = read("Größe\n1,5\n2,25\n3\n")
+    assert table.numbers["Größe"].tolist() == [1.5, 2.25, 3]
+    assert table.description[0] == "UTF-8 text in one column."
 
 
 @pytest.mark.parametrize("first", ["oops,2.5", "oops,2", "NA,2", "NA,NA"])
