@@ -15,7 +15,7 @@ from fuzzyviz.data.table import Row
 SAMPLE_ROWS = 200
 MOST_LINES_SAMPLED = 2_000
 SAMPLE_CELLS = 20_000
-NEVER_IN_ORDER_BY_CHANCE = 8
+NEVER_IN_ORDER_BY_CHANCE = 8  # So many random numbers are in order once in 20,160 rows.
 COMMENT_MARKS = ("#", "%", "//")
 SPREADSHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!")
 
@@ -136,7 +136,7 @@ def _numbers_are_names(first: Row, rest: list[Row], numeric: list[int]) -> bool:
         return False
     if len(names) >= NEVER_IN_ORDER_BY_CHANCE:
         return not any(map(_are_in_order, below))
-    if all(map(_is_year, names)):
+    if all(map(_is_year, names)) and abs(int(names[1]) - int(names[0])) in (1, 5, 10):
         return not any(all(map(_is_year, column)) for column in zip(*below, strict=True))
     if names != [str(number) for number in range(len(names))]:
         return False

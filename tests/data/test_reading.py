@@ -93,6 +93,10 @@ def test_pairs_of_whole_numbers_are_not_decimals(above):
     assert prepare(read(above + "1,5\n2,25\n3,7\n")).values.tolist() == [[1, 5], [2, 25], [3, 7]]
 
 
+def test_a_first_row_that_only_resembles_years_is_data():
+    assert len(read("1850,1990\n1200,2500\n2400,1700\n900,2200\n")) == 4
+
+
 def test_one_column_with_decimal_commas():
     table = read("Größe\n1,5\n2,25\n3\n")
     assert table.numbers["Größe"].tolist() == [1.5, 2.25, 3]
