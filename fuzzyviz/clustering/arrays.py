@@ -1,5 +1,6 @@
-"""Names for the array types of this package."""
+"""Names for the types that this package passes around."""
 
+from collections.abc import Callable
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -9,3 +10,5 @@ Floats: TypeAlias = NDArray[np.float64]
 Integers: TypeAlias = NDArray[np.integer[Any]]
 Flags: TypeAlias = NDArray[np.bool_]
 Method: TypeAlias = Literal["fcm", "gk", "gg"]
+#: Called now and then during long work. An exception from it ends the work.
+Callback: TypeAlias = Callable[[], object]

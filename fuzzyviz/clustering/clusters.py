@@ -73,30 +73,27 @@ class Clusters:
         sizes = (self.norm_matrices * self.covariances).sum(axis=(1, 2)) / self.centers.shape[1]
         return np.maximum(sizes, 0)[:, None, None] * np.linalg.inv(self.norm_matrices[0])
 
-    def sweep(self, table: Table, moments: Floats | None = None) -> tuple[float, float]:
-        """Give the table these clusters' memberships. Return the objective and the largest change."""
-        if moments is None:
-            moments = np.empty((len(self.centers), 0, table.p + 1))
+    def sweep(self, table: Table, moments: Floats) -> tuple[float, float]:
+        """Give the table its memberships and write their moments. Return the objective and largest change."""
         code = kernel.CODES[self.method]
         return table.sweep(code, self.m, self.centers, self.whitening, self.offsets, moments)
+
+    def assign(self, table: Table) -> None:
+        """Only give the table its memberships."""
+        table.assign(kernel.CODES[self.method], self.m, self.centers, self.whitening, self.offsets)
 
     def memberships(self, X: ArrayLike) -> Floats:
         """The membership of each row of X in each cluster, (n, c)."""
         points = self._points(X)
-        self.sweep(points)
-        return points.memberships.T
+        self.assign(points)
+        return points.memberships()
 
     def log_distances(self, X: ArrayLike) -> Floats:
         """log d² from each row of X to each cluster, (n, c). It is −inf on a centre of FCM or GK."""
         points = self._points(X)
-        c, p = self.centers.shape
-        measured = np.empty((len(points.blocks), c, kernel.BLOCK))
-        work = np.empty((p + 1, kernel.BLOCK))
-        for block, out in zip(points.blocks, measured, strict=True):
-            kernel.distances(block, kernel.BLOCK, self.centers, self.whitening, self.offsets, work, out)
-        by_row = measured.mT.reshape(-1, c)[: points.n]
+        points.assign(kernel.DISTANCES, self.m, self.centers, self.whitening, self.offsets)
         with np.errstate(divide="ignore"):
-            return by_row if self.method == "gg" else np.log(by_row)
+            return points.memberships() if self.method == "gg" else np.log(points.memberships())
 
     def project(self, basis: ArrayLike, origin: ArrayLike) -> "Clusters":
         """The marginal clusters in the coordinates (x − origin) @ basis, for an orthonormal (p, q) basis."""

@@ -1,6 +1,24 @@
 """What went wrong in a fit, in plain words, with what to try."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse.csgraph import connected_components
+
+from fuzzyviz.clustering.arrays import Floats, Integers
+from fuzzyviz.clustering.clusters import Clusters
+from fuzzyviz.clustering.columns import collinear, scattered_rows, total_covariance
+from fuzzyviz.clustering.inputs import column_name
+from fuzzyviz.clustering.iteration import State, Stretch
+from fuzzyviz.clustering.points import Table
+
+# Two clusters are piled up if their centres are within this many standard deviations in every column ...
+_PILED_GAP = 0.1
+# ... and their memberships are this alike (a cosine). The arms of a cross share a centre, but not points.
+_PILED_LIKENESS = 0.99
+_LIKENESS_SAMPLE = 2048
+_MOST_NAMED = 6
 
 
 class ClusteringWarning(UserWarning):
@@ -9,5 +27,118 @@ class ClusteringWarning(UserWarning):
 
 @dataclass(frozen=True)
 class Diagnosis:
+    """One finding about a fit."""
+
+    #: One of `DEGENERATE`, or "constant-column", "collinear-column", "few-rows" or "not-converged".
     kind: str
     message: str
+
+
+#: Findings which mean that the fit does not really have the clusters that were asked for.
+DEGENERATE = frozenset({"pile-up", "empty", "tiny", "collapsed"})
+
+
+def diagnose(
+    table: Table, bounds: Floats, fit: Stretch, state: State, sizes: Integers, names: Sequence[str] | None
+) -> tuple[Diagnosis, ...]:
+    """All findings. `sizes` counts the rows that belong mostly to each cluster."""
+    found = [
+        *_column_findings(table.n, bounds, state.clusters, names),
+        *_cluster_findings(table, state.clusters, sizes.tolist()),
+    ]
+    if fit.tol > 0 and not state.converged:
+        found.append(
+            Diagnosis(
+                "not-converged",
+                f"Memberships were still changing by {state.change:.2g} at the cap of {fit.max_iter} "
+                f"iteration{'s' * (fit.max_iter > 1)}. Try a higher cap (max_iter) or a looser "
+                "tolerance (tol).",
+            )
+        )
+    return tuple(found)
+
+
+def listed(items: Sequence[str]) -> str:
+    if len(items) > _MOST_NAMED:
+        items = [*items[: _MOST_NAMED - 1], f"{len(items) - _MOST_NAMED + 1} more"]
+    return items[0] if len(items) == 1 else f"{', '.join(items[:-1])} and {items[-1]}"
+
+
+def _clusters_named(indices: Sequence[int]) -> str:
+    return f"cluster{'s' * (len(indices) > 1)} {listed([str(i + 1) for i in indices])}"
+
+
+def _column_findings(
+    n: int, bounds: Floats, clusters: Clusters, names: Sequence[str] | None
+) -> Iterator[Diagnosis]:
+    varies = bounds[0] < bounds[1]
+    if constant := [column_name(a, names) for a, changes in enumerate(varies.tolist()) if not changes]:
+        yield Diagnosis(
+            "constant-column",
+            f"Every row has the same value in {listed(constant)}. That cannot help to tell clusters apart: "
+            "try leaving it out.",
+        )
+    if n <= len(varies):  # With so few rows, some columns always follow from the others.
+        return
+    covariance = total_covariance(clusters.centers, clusters.covariances, clusters.priors)
+    covariance.flat[:: len(varies) + 1] -= clusters.priors @ clusters.ridges
+    if repeats := [column_name(a, names) for a in collinear(covariance, varies)]:
+        yield Diagnosis(
+            "collinear-column",
+            f"The values in {listed(repeats)} follow exactly from earlier columns, so the same "
+            "information counts twice. Try leaving the repeat out.",
+        )
+
+
+def _cluster_findings(table: Table, clusters: Clusters, sizes: list[int]) -> Iterator[Diagnosis]:
+    c, p = clusters.centers.shape
+    piles = _piles(table, clusters)
+    for pile in piles:
+        yield Diagnosis(
+            "pile-up",
+            f"The centres of {_clusters_named(pile)} have piled up in one place, and share the same points. "
+            "Try a smaller m, fewer clusters or another start.",
+        )
+    apart = [i for i in range(c) if not any(i in pile for pile in piles)]
+    if empty := [i for i in apart if sizes[i] == 0]:
+        yield Diagnosis(
+            "empty",
+            f"No point belongs mostly to {_clusters_named(empty)}. Try fewer clusters or another start.",
+        )
+    if single := [i for i in apart if sizes[i] == 1]:
+        yield Diagnosis(
+            "tiny",
+            f"There is only one point in {'each of ' * (len(single) > 1)}{_clusters_named(single)}, perhaps "
+            "an outlier. Check that row, and try leaving it out or using fewer clusters.",
+        )
+    if clusters.method == "fcm":
+        return
+    if collapsed := np.flatnonzero(clusters.collapsed).tolist():
+        yield Diagnosis(
+            "collapsed",
+            f"The ridge had to grow, because {_clusters_named(collapsed)} collapsed onto a point, line or "
+            "plane. Try fewer clusters, a larger ridge, or leaving out repeated rows and redundant columns.",
+        )
+    fewest = min((size for size in sizes if size > 1), default=table.n // c)
+    if fewest <= p or table.n < 2 * c * p:
+        yield Diagnosis(
+            "few-rows",
+            f"There are too few rows per column for {clusters.method.upper()} to learn shapes: a cluster has "
+            f"{fewest} row{'s' * (fewest > 1)} for {p} column{'s' * (p > 1)}. Try FCM, fewer columns or "
+            "fewer clusters.",
+        )
+
+
+def _piles(table: Table, clusters: Clusters) -> list[list[int]]:
+    """The sets of clusters that have become one."""
+    variances = clusters.covariances.diagonal(axis1=1, axis2=2)
+    gaps = clusters.centers - clusters.centers[:, None]
+    close = (gaps * gaps <= (variances + variances[:, None]) * (_PILED_GAP**2 / 2)).all(axis=2)
+    if np.count_nonzero(close) <= len(gaps):
+        return []
+    u = clusters.memberships(table.take(scattered_rows(table.n, _LIKENESS_SAMPLE)))
+    products = u.T @ u
+    lengths = np.sqrt(products.diagonal())
+    count, pile_of = connected_components(close & (products > _PILED_LIKENESS * np.outer(lengths, lengths)))
+    piles = [np.flatnonzero(pile_of == pile).tolist() for pile in range(count)]
+    return [pile for pile in piles if len(pile) > 1]

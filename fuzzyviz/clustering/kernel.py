@@ -1,53 +1,99 @@
-"""The one pass over the points: distances, then memberships, then weighted moments."""
+"""The one pass over the points: distances, then memberships, then weighted moments.
+
+Points come in groups of `WIDTH`, and every `load` and sum below acts on a whole group (see `lanes`).
+Throughout, i counts clusters, a and b features, and g groups. `x[g, a]` is feature a of group g.
+"""
 
 import math
+from typing import TypeAlias
 
-import numpy as np
+from fuzzyviz.clustering.arrays import Floats
+from fuzzyviz.clustering.compiling import compiled, inlined
+from fuzzyviz.clustering.elementary import exp, log, power
+from fuzzyviz.clustering.lanes import (
+    WIDTH,
+    Lanes,
+    everywhere,
+    if_less,
+    lane_array,
+    lane_numbers,
+    largest,
+    load,
+    maximum,
+    minimum,
+    store,
+    total,
+)
 
-from fuzzyviz.clustering.arrays import Floats, Integers
-from fuzzyviz.clustering.compiling import compiled, helper
+#: Groups handled together: few enough to stay in the processor's cache between the three stages.
+BLOCK = 4
 
-BLOCK = 256
-GIVEN, FCM, GK, GG = range(4)
+#: What a pass does. GIVEN takes the memberships as they are; DISTANCES writes distances in their place.
+FCM, GK, GG, GIVEN, DISTANCES = range(5)
 CODES = {"fcm": FCM, "gk": GK, "gg": GG}
-HUGE = 1e300
+
+#: The points x, their number n, the memberships u, and room for one block's distances, weights and deltas.
+Workspace: TypeAlias = tuple[Floats, int, Floats, Floats, Floats, Floats]
+
+_FARTHEST = 1e300
+_HALF_LOG_2PI = math.log(2 * math.pi) / 2
 
 
-@compiled
-def pack(rows: Floats, blocks: Floats) -> None:
-    n, p = rows.shape
-    for b in range(len(blocks)):
-        for a in range(p):
-            for k in range(BLOCK):
-                blocks[b, a, k] = rows[min(b * BLOCK + k, n - 1), a]
+def make_workspace(x: Floats, n: int, u: Floats) -> Workspace:
+    """What one thread needs for a pass."""
+    c, p = len(u), x.shape[1]
+    return x, n, u, lane_array(c, BLOCK), lane_array(c, BLOCK), lane_array(BLOCK, p + 1)
 
 
-@compiled
-def distances(
-    x: Floats, size: int, centers: Floats, whitening: Floats, offsets: Floats, work: Floats, d: Floats
+@inlined
+def _distance(x: Floats, g: int, i: int, centers: Floats, whitening: Floats, deltas: Floats) -> Lanes:
+    """|W δ|², with δ = x − centre. W is a diagonal, or a lower triangle."""
+    distance = everywhere(0.0)
+    if whitening.shape[1] == 1:
+        for a in range(x.shape[1]):
+            z = (load(x, g, a) - centers[i, a]) * whitening[i, 0, a]
+            distance += z * z
+    else:
+        for a in range(x.shape[1]):
+            delta = load(x, g, a) - centers[i, a]
+            store(deltas, 0, a, delta)
+            z = delta * whitening[i, a, a]
+            for b in range(a):
+                z += load(deltas, 0, b) * whitening[i, a, b]
+            distance += z * z
+    return distance
+
+
+@inlined
+def _add_moments(
+    x: Floats, first: int, size: int, i: int, centers: Floats, w: Floats, deltas: Floats, moments: Floats
 ) -> None:
-    c, p = centers.shape
-    for i in range(c):
-        for k in range(size):
-            d[i, k] = offsets[i]
-        for a in range(p):
-            if whitening.shape[1] == 1:
-                for k in range(size):
-                    d[i, k] += ((x[a, k] - centers[i, a]) * whitening[i, 0, a]) ** 2
-                continue
-            for k in range(size):
-                work[a, k] = x[a, k] - centers[i, a]
-                work[p, k] = 0.0
-            for b in range(a + 1):
-                for k in range(size):
-                    work[p, k] += whitening[i, a, b] * work[b, k]
-            for k in range(size):
-                d[i, k] += work[p, k] ** 2
+    """Add Σ w, Σ w δ and, if there are rows for it, Σ w δ δᵀ of one block to cluster i's moments."""
+    p = x.shape[1]
+    weight = everywhere(0.0)
+    for g in range(size):
+        weight += load(w, i, g)
+    moments[i, 0, 0] += total(weight)
+    for a in range(p):
+        moment = everywhere(0.0)
+        for g in range(size):
+            moment += load(w, i, g) * (load(x, first + g, a) - centers[i, a])
+        moments[i, 0, a + 1] += total(moment)
+    for a in range(moments.shape[1] - 1):
+        for g in range(size):
+            delta = load(x, first + g, a) - centers[i, a]
+            store(deltas, g, a, delta)
+            store(deltas, g, p, delta * load(w, i, g))
+        for b in range(a + 1):
+            moment = everywhere(0.0)
+            for g in range(size):
+                moment += load(deltas, g, p) * load(deltas, g, b)
+            moments[i, a + 1, b + 1] += total(moment)
 
 
 @compiled
 def sweep(
-    blocks: Floats,
+    workspace: Workspace,
     first: int,
     last: int,
     method: int,
@@ -55,90 +101,73 @@ def sweep(
     centers: Floats,
     whitening: Floats,
     offsets: Floats,
-    memberships: Floats,
     moments: Floats,
 ) -> tuple[float, float]:
+    """Overwrite the memberships `u[i, g]` of groups first to last. Return the objective and largest change.
+
+    `moments[i]` becomes the matrix Σ w (1, δ)(1, δ)ᵀ: its first row and lower triangle, as far as it has
+    rows. δ is taken from the centre, not from the origin, so that far-off data loses no digits.
+    """
     c, p = centers.shape
-    n = memberships.shape[1]
-    d, u, work = np.empty((c, BLOCK)), np.empty((c, BLOCK)), np.empty((p + 1, BLOCK))
-    objective = change = 0.0
-    moments[:] = 0.0
-    for block in range(first, last):
-        x, start = blocks[block], block * BLOCK
-        size = min(BLOCK, n - start)
-        if method == GIVEN:
+    x, n, u, d, w, deltas = workspace
+    objective = change = everywhere(0.0)
+    for i in range(c):
+        for a in range(moments.shape[1]):
+            for b in range(p + 1):
+                moments[i, a, b] = 0.0
+
+    for start in range(first, last, BLOCK):
+        size = min(BLOCK, last - start)
+        if method != GIVEN:
             for i in range(c):
-                for k in range(size):
-                    u[i, k] = memberships[i, start + k]
-        else:
-            distances(x, size, centers, whitening, offsets, work, d)
-            for k in range(size):
-                nearest = HUGE
+                for g in range(size):  # d is d² for FCM and GK, and log d² for GG
+                    distance = _distance(x, start + g, i, centers, whitening, deltas) + offsets[i]
+                    store(d, i, g, minimum(distance, _FARTHEST))
+
+        for g in range(size):
+            real = if_less(lane_numbers(), n - (start + g) * WIDTH, 1.0, 0.0)  # 0 for the padding
+            if method == DISTANCES:
                 for i in range(c):
-                    d[i, k] = min(d[i, k], HUGE)
-                    nearest = min(nearest, d[i, k])
-                total = density = 0.0
+                    store(u, i, start + g, load(d, i, g))
+                continue
+            if method == GIVEN:
                 for i in range(c):
-                    if method == GG:
-                        density += math.exp(nearest - d[i, k])
-                        u[i, k] = math.exp((nearest - d[i, k]) / (m - 1))
-                    else:
-                        u[i, k] = 1.0 if d[i, k] == nearest else (nearest / d[i, k]) ** (1 / (m - 1))
-                    total += u[i, k]
-                for i in range(c):
-                    u[i, k] /= total
-                    change = max(change, abs(u[i, k] - memberships[i, start + k]))
-                    memberships[i, start + k] = u[i, k]
+                    given = load(u, i, start + g)
+                    store(w, i, g, given * power(given, m - 1) * real)
+                continue
+
+            # Softmax, with every d² taken relative to the nearest cluster's so that nothing overflows.
+            nearest = load(d, 0, g)
+            for i in range(1, c):
+                nearest = minimum(load(d, i, g), nearest)
+            ratios = shares = everywhere(0.0)
+            for i in range(c):
+                distance = load(d, i, g)
                 if method == GG:
-                    objective += math.log(density) - nearest - p / 2 * math.log(2 * math.pi)
+                    ratio = exp(nearest - distance)
+                    share = ratio if m == 2 else exp((nearest - distance) * (1 / (m - 1)))
                 else:
-                    objective += nearest * total ** (1 - m)
-        if moments.shape[1] == 0:
-            continue
-        for i in range(c):
-            for k in range(size):
-                u[i, k] = u[i, k] ** m
-                work[0, k] = 1.0
-            for a in range(p):
-                for k in range(size):
-                    work[a + 1, k] = x[a, k] - centers[i, a]
-            for a in range(moments.shape[1]):
-                for b in range(a, p + 1):
-                    total = 0.0
-                    for k in range(size):
-                        total += u[i, k] * work[a, k] * work[b, k]
-                    moments[i, a, b] += total
-    return objective, change
+                    ratio = if_less(nearest, distance, nearest / distance, 1.0)  # 1 on a centre, not 0/0
+                    share = power(ratio, 1 / (m - 1))
+                store(d, i, g, ratio)
+                store(w, i, g, share)
+                ratios += ratio
+                shares += share
 
+            # u^m = u · ratio · top^(m − 1): one power for the point, in place of one for each cluster.
+            top = 1.0 / shares
+            damping = power(top, m - 1) * real
+            for i in range(c):
+                new, old = load(w, i, g) * top, load(u, i, start + g)
+                change = maximum(maximum(new - old, old - new) * real, change)
+                store(u, i, start + g, new)
+                store(w, i, g, new * load(d, i, g) * damping)
+            if method == GG:  # The mixture's density is Σ 1/d² over (2π)^(p/2).
+                objective += (log(ratios) - nearest - p * _HALF_LOG_2PI) * real
+            else:  # This is the point's Σ w d².
+                objective += nearest * damping
 
-@helper
-def _uniform(seed: int, index: int) -> float:
-    """The index-th number of a SplitMix64 stream, in (0, 1]: any row can be drawn without the others."""
-    z = np.uint64(seed) + np.uint64(index + 1) * np.uint64(0x9E3779B97F4A7C15)
-    z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return float(np.int64((z ^ (z >> np.uint64(31))) >> np.uint64(11)) + 1) * 2.0**-53
-
-
-@compiled
-def draw_memberships(seed: int, rows: Integers, memberships: Floats) -> None:
-    """Fill (c, len(rows)) with the random memberships that this seed gives those rows."""
-    c, n = memberships.shape
-    for k in range(n):
-        total = 0.0
-        for i in range(c):
-            memberships[i, k] = _uniform(seed, rows[k] * c + i)
-            total += memberships[i, k]
-        for i in range(c):
-            memberships[i, k] /= total
-
-
-@compiled
-def strongest(memberships: Floats, labels: Integers) -> None:
-    """The argmax over clusters, for which NumPy would copy the whole matrix."""
-    for k in range(len(labels)):
-        label, largest = 0, memberships[0, k]
-        for i in range(1, len(memberships)):
-            if memberships[i, k] > largest:
-                label, largest = i, memberships[i, k]
-        labels[k] = label
+        if moments.shape[1] > 0:
+            for i in range(c):
+                _add_moments(x, start, size, i, centers, w, deltas, moments)
+    return total(objective), largest(change)

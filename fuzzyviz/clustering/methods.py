@@ -2,8 +2,10 @@
 
 import math
 
+import numpy as np
+
 from fuzzyviz.clustering.arrays import Flags, Floats
-from fuzzyviz.clustering.compiling import compiled
+from fuzzyviz.clustering.compiling import compiled, inlined
 from fuzzyviz.clustering.kernel import GK
 
 # A variance counts as zero below this share of the column's own variance in the cluster (rounding noise) ...
@@ -14,8 +16,8 @@ _EMPTY = 1e-250
 
 
 @compiled
-def estimate(moments: Floats, centers: Floats, covariances: Floats, priors: Floats) -> None:
-    """Centres, fuzzy covariances and priors, in place, from moments taken about `centers`."""
+def estimate(moments: Floats, origins: Floats, centers: Floats, covariances: Floats, priors: Floats) -> None:
+    """Write the centres, fuzzy covariances and priors, from the kernel's moments about `origins`."""
     c, p = centers.shape
     all_weight = 0.0
     for i in range(c):
@@ -25,15 +27,29 @@ def estimate(moments: Floats, centers: Floats, covariances: Floats, priors: Floa
         priors[i] = max(weight, _EMPTY) / all_weight
         share = 1 / weight if weight > _EMPTY else 0.0  # A cluster without points stays where it is.
         for a in range(p):
-            centers[i, a] += moments[i, 0, a + 1] * share
+            centers[i, a] = origins[i, a] + moments[i, 0, a + 1] * share
         for a in range(moments.shape[1] - 1):
-            for b in range(a, p):
+            for b in range(a + 1):
                 shifts = (moments[i, 0, a + 1] * share) * (moments[i, 0, b + 1] * share)
                 covariances[i, a, b] = covariances[i, b, a] = moments[i, a + 1, b + 1] * share - shifts
 
 
-@compiled
-def invert_cholesky(covariance: Floats, ridge: float, spreads: Floats, inverse: Floats) -> float:
+def estimates(moments: Floats, origins: Floats) -> tuple[Floats, Floats, Floats]:
+    """`estimate` into new arrays."""
+    c, p = origins.shape
+    results = np.empty((c, p)), np.zeros((c, p, p)), np.empty(c)
+    estimate(moments, origins, *results)
+    return results
+
+
+def scatter(moments: Floats) -> Floats:
+    """The weighted mean of δ δᵀ: a covariance about the moments' own origins, not about the means."""
+    lower = moments[:, 1:, 1:] / np.maximum(moments[:, :1, :1], _EMPTY)
+    return lower + np.tril(lower, -1).mT
+
+
+@inlined
+def _invert_cholesky(covariance: Floats, ridge: float, spreads: Floats, inverse: Floats) -> float:
     """Write L⁻¹, where L Lᵀ = covariance + ridge · diag(spreads²). Return log det, or NaN if singular."""
     p = len(covariance)
     log_det = 0.0
@@ -79,7 +95,7 @@ def learn_distances(
         ridge = max(reg * size, 0.0)
         collapsed[i] = False
         while True:
-            log_det = invert_cholesky(covariances[i], ridge, spreads, whitening[i])
+            log_det = _invert_cholesky(covariances[i], ridge, spreads, whitening[i])
             if not math.isnan(log_det) or not ridge < math.inf:
                 break
             ridge = 10 * max(ridge, max(_FLAT * size, _POINT))

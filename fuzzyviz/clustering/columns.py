@@ -1,0 +1,65 @@
+"""What the columns are like (their spread, and which repeat others), and samples of the rows."""
+
+import numpy as np
+
+from fuzzyviz.clustering.arrays import Flags, Floats, Integers
+from fuzzyviz.clustering.points import Table
+
+SPREAD_SAMPLE = 2048
+_GOLDEN_RATIO = (5**0.5 - 1) / 2
+_NORMAL_IQR = 1.349
+# A column is collinear if the earlier ones leave less than this share of its variance unexplained.
+_COLLINEAR = 1e-10
+
+
+def sample_rows(n: int, size: int, rng: np.random.Generator) -> Integers:
+    """The indices of all n rows or, if there are more, of `size` random ones, in order."""
+    return np.arange(n) if n <= size else np.sort(rng.choice(n, size, replace=False, shuffle=False))
+
+
+def scattered_rows(n: int, size: int) -> Integers:
+    """Like `sample_rows`, without a seed. Golden-ratio steps fall in with no period of the row order."""
+    return np.arange(n) if n <= size else np.sort((np.arange(size) * _GOLDEN_RATIO % 1 * n).astype(np.int64))
+
+
+def robust_spreads(table: Table, bounds: Floats) -> Floats:
+    """A positive spread for each column that outliers do not inflate: the units of the ridge."""
+    ordered = np.sort(table.take(scattered_rows(table.n, SPREAD_SAMPLE)), axis=0)
+    quarter, twentieth = len(ordered) // 4, len(ordered) // 20
+    # The second term serves columns that are almost all one value.
+    spreads = np.maximum(
+        (ordered[-1 - quarter] - ordered[quarter]) / _NORMAL_IQR,
+        (ordered[-1 - twentieth] - ordered[twentieth]) / 100,
+    )
+    if spreads.all():
+        return spreads
+    spreads = np.where(spreads > 0, spreads, bounds[1] - bounds[0])
+    # A constant column borrows from the others, so that rescaling all the data still changes nothing.
+    return np.where(spreads > 0, spreads, spreads.max() or 1.0)
+
+
+def total_covariance(centers: Floats, covariances: Floats, priors: Floats) -> Floats:
+    """The covariance of all clusters together: that within them plus that between them."""
+    c, p = centers.shape
+    offsets = centers - priors @ centers
+    return (priors @ covariances.reshape(c, p * p)).reshape(p, p) + (offsets.T * priors) @ offsets
+
+
+def collinear(covariance: Floats, varies: Flags) -> list[int]:
+    """The varying columns that are linear in earlier ones, by a Cholesky factorisation that skips them."""
+    factor, found = np.zeros(covariance.shape), []
+    for a, variance in enumerate(covariance.diagonal().tolist()):
+        if varies[a] and variance > 0:
+            unexplained = covariance[a] - factor @ factor[a]
+            if unexplained[a] > _COLLINEAR * variance:
+                factor[:, a] = unexplained / unexplained[a] ** 0.5
+            else:
+                found.append(a)
+    return found
+
+
+def independent(covariance: Floats, bounds: Floats) -> Flags:
+    """Which columns are neither constant nor collinear."""
+    kept = bounds[0] < bounds[1]
+    kept[collinear(covariance, kept)] = False
+    return kept

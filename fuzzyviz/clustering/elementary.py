@@ -1,0 +1,46 @@
+"""exp, log and powers of Lanes, to about 15 digits. The C library's take one number at a time."""
+
+import math
+
+from fuzzyviz.clustering.compiling import inlined
+from fuzzyviz.clustering.lanes import Lanes, binary_exponent, everywhere, if_less, power_of_two
+
+_LN2, _ROOT2 = math.log(2), math.sqrt(2)
+# Adding this and taking it away again rounds to a whole number.
+_ROUNDER = 1.5 * 2.0**52
+# Below e^−300 a result is 0, so that products of two stay clear of the slow subnormal numbers.
+_UNDERFLOW = -300.0
+_SMALLEST = 1e-300
+_EXP_SERIES = tuple(1 / math.factorial(k) for k in reversed(range(13)))
+_LOG_SERIES = tuple(2 / (2 * k + 1) for k in reversed(range(10)))
+
+
+@inlined
+def exp(x: Lanes) -> Lanes:
+    """e^x for x ≤ 0, as 2^k e^r with |r| ≤ ln 2 / 2."""
+    k = (x * (1 / _LN2) + _ROUNDER) - _ROUNDER
+    r = x - k * _LN2
+    series = everywhere(_EXP_SERIES[0])
+    for j in range(1, len(_EXP_SERIES)):
+        series = series * r + _EXP_SERIES[j]
+    return if_less(_UNDERFLOW, x, series * power_of_two(k), 0.0)
+
+
+@inlined
+def log(x: Lanes) -> Lanes:
+    """ln x for x > 0, as k ln 2 + 2 artanh((f − 1)/(f + 1)) with x = 2^k f and f near 1."""
+    k = binary_exponent(x * _ROOT2)
+    f = x * power_of_two(0.0 - k)
+    s = (f - 1.0) / (f + 1.0)
+    series = everywhere(_LOG_SERIES[0])
+    for j in range(1, len(_LOG_SERIES)):
+        series = series * (s * s) + _LOG_SERIES[j]
+    return k * _LN2 + s * series
+
+
+@inlined
+def power(x: Lanes, exponent: float) -> Lanes:
+    """x^exponent for x from 0 to 1 and a positive exponent. m = 2 needs only the exponent 1."""
+    if exponent == 1.0:
+        return x
+    return if_less(_SMALLEST, x, exp(log(x) * exponent), 0.0)

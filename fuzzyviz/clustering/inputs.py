@@ -1,0 +1,119 @@
+"""Check data and parameters. Every refusal is a sentence that names what is wrong."""
+
+import math
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+from sklearn.utils import check_array
+
+from fuzzyviz.clustering.arrays import Floats
+from fuzzyviz.errors import ValidationError
+
+# Beyond these, sums of squared distances overflow or vanish.
+LARGEST_VALUE, _SMALLEST_RANGE = 1e100, 1e-100
+
+
+def is_dask(X: object) -> bool:
+    return type(X).__module__.startswith("dask") and hasattr(X, "chunks")
+
+
+def as_rows(X: Any) -> Floats:
+    """X as a 2-D array of floats, copied only if it is not one. Whether it is finite is checked later."""
+    if type(X) is np.ndarray and X.ndim == 2 and X.size and X.dtype == np.float64:
+        return X  # scikit-learn's check would take longer than a small fit.
+    if getattr(X, "ndim", None) == 1:
+        raise ValidationError(
+            "X is a 1-D vector, but must have a row for each point. Reshape your data with "
+            "X.reshape(-1, 1) if it is one column, or X.reshape(1, -1) if it is one point."
+        )
+    with as_validation_error():
+        return check_array(X, dtype=(np.float64, np.float32), ensure_all_finite=False, input_name="X")
+
+
+@contextmanager
+def as_validation_error() -> Iterator[None]:
+    """Pass on scikit-learn's refusals as our own."""
+    try:
+        yield
+    except ValueError as error:
+        raise ValidationError(str(error)) from error
+
+
+def as_floats(value: Any, shape: tuple[int, ...]) -> Floats | None:
+    """A copy of `value` if it is finite numbers of that shape."""
+    try:
+        array = np.array(value, dtype=np.float64)
+    except (TypeError, ValueError):
+        return None
+    return array if array.shape == shape and np.isfinite(array).all() else None
+
+
+def column_names(X: Any, given: Sequence[str] | None, p: int) -> Sequence[str] | None:
+    """The given names, or else those of a DataFrame."""
+    if given is None:
+        own = list(getattr(X, "columns", ()))
+        return own if own and all(isinstance(name, str) for name in own) else None
+    if len(given) != p:
+        raise ValidationError(f"feature_names has {len(given)} names, but the data has {p} columns.")
+    return given
+
+
+def column_name(index: int, names: Sequence[str] | None) -> str:
+    return f"column {index + 1}" if names is None else f"column “{names[index]}”"
+
+
+def check_finite(bounds: Floats, names: Sequence[str] | None) -> None:
+    """Refuse data with these column bounds if a cell is not a number that can be squared."""
+    usable = np.abs(bounds) <= LARGEST_VALUE
+    if usable.all():
+        return
+    index = int(usable.all(axis=0).argmin())
+    if np.isfinite(bounds[:, index]).all():
+        raise ValidationError(f"The values in {column_name(index, names)} pass 1e100. Rescale them first.")
+    raise ValidationError(
+        f"X holds NaN or infinity in {column_name(index, names)}. Leave those rows out, or fill them in."
+    )
+
+
+def check_ranges(bounds: Floats, names: Sequence[str] | None) -> None:
+    """Refuse to fit columns whose differences would vanish when squared."""
+    for index, extent in enumerate((bounds[1] - bounds[0]).tolist()):
+        if 0 < extent < _SMALLEST_RANGE:
+            raise ValidationError(
+                f"The values in {column_name(index, names)} differ by less than 1e-100. Rescale them first."
+            )
+
+
+def whole_number(name: str, value: Any, least: int) -> int:
+    if isinstance(value, bool) or not isinstance(value, int | Integral) or int(value) < least:
+        raise ValidationError(f"{name} must be a whole number of at least {least}, not {value!r}.")
+    return int(value)
+
+
+def real_number(name: str, value: Any, bound: float, *, may_equal: bool = True) -> float:
+    number = float(value) if isinstance(value, float | Real) and not isinstance(value, bool) else math.nan
+    if not (bound < number < math.inf or (may_equal and number == bound)):
+        relation = "of at least" if may_equal else "greater than"
+        raise ValidationError(f"{name} must be a number {relation} {bound:g}, not {value!r}.")
+    return number
+
+
+def one_of(name: str, value: Any, options: Collection[str], hint: str = "") -> str:
+    if not isinstance(value, str) or value not in options:
+        raise ValidationError(f"{name} must be {' or '.join(map(repr, options))}{hint}, not {value!r}.")
+    return value
+
+
+def as_generator(random_state: Any) -> np.random.Generator:
+    """A generator for `random_state`. NumPy's global one is neither read nor changed."""
+    if isinstance(random_state, np.random.RandomState):
+        random_state = random_state.randint(2**31)
+    try:
+        return np.random.default_rng(random_state)
+    except (TypeError, ValueError):
+        raise ValidationError(
+            f"random_state must be None, a whole number of at least 0 or a generator, not {random_state!r}."
+        ) from None

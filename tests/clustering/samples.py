@@ -1,0 +1,43 @@
+"""Seeded data for the tests of the algorithm package. Each function returns rows and their true groups."""
+
+import numpy as np
+import pytest
+from sklearn.metrics import adjusted_rand_score
+
+from fuzzyviz import FCM, GG, GK
+
+each_method = pytest.mark.parametrize("Method", [FCM, GK, GG])
+each_shaped_method = pytest.mark.parametrize("Method", [GK, GG])
+
+
+def groups(centers, sds, sizes, seed=0):
+    centers = np.array(centers, dtype=float)
+    labels = np.repeat(np.arange(len(centers)), sizes)
+    noise = np.random.default_rng(seed).normal(size=centers[labels].shape)
+    return centers[labels] + noise * np.broadcast_to(sds, centers.shape)[labels], labels
+
+
+def blobs(seed=0, size=50):
+    return groups([(0, 0), (10, 0), (5, 9)], 1, size, seed)
+
+
+def strips(apart=6, seed=0):
+    return groups([(0, 0), (0, apart)], (10, 0.5), 100, seed)
+
+
+def overlapping(n, p, c, seed=0):
+    rng = np.random.default_rng(seed)
+    labels = rng.integers(c, size=n)
+    return rng.normal(size=(n, p)) + rng.normal(scale=2, size=(c, p))[labels], labels
+
+
+def ari(labels, model):
+    return adjusted_rand_score(labels, model.labels_[: len(labels)])
+
+
+def kinds(model):
+    return {diagnosis.kind for diagnosis in model.diagnoses_}
+
+
+def message(model, kind):
+    return next(diagnosis.message for diagnosis in model.diagnoses_ if diagnosis.kind == kind)

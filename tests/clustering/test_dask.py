@@ -1,0 +1,68 @@
+"""Dask arrays, on a local cluster."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+from fuzzyviz import FCM, GG, ValidationError
+from fuzzyviz.clustering import compile_kernels
+from tests.clustering.samples import each_method, overlapping
+
+da = pytest.importorskip("dask.array")
+distributed = pytest.importorskip("distributed")
+
+X, _ = overlapping(7000, 3, 3)
+CHUNKED = da.from_array(X, chunks=((3001, 0, 999, 3000), (2, 1)))
+
+
+@pytest.fixture(scope="module", autouse=True)
+def cluster():
+    compile_kernels()  # So that the workers find them in the cache.
+    options = {
+        "host": "127.0.0.1",
+        "dashboard_address": None,
+        "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"},
+    }
+    with (
+        distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options) as local,
+        distributed.Client(local),
+    ):
+        yield
+
+
+@each_method
+@pytest.mark.parametrize("init", ["random", "auto", X[:3]])
+def test_a_fit_matches_the_one_in_memory(Method, init):
+    ours, expected = (
+        Method(3, 1.8, 4, init=init, random_state=0).fit(rows, warn=False) for rows in (CHUNKED, X)
+    )
+    assert isinstance(ours.memberships_, da.Array) and isinstance(ours.labels_, da.Array)
+    assert_allclose(ours.memberships_.compute(), expected.memberships_, atol=1e-10)
+    assert_array_equal(ours.labels_.compute(), expected.labels_)
+    assert_allclose(ours.covariances_, expected.covariances_, atol=1e-10)
+    assert ours.objective_ == pytest.approx(expected.objective_)
+    assert (ours.n_iter_, ours.diagnoses_) == (expected.n_iter_, expected.diagnoses_)
+
+
+def test_it_stops_at_the_same_iteration_with_a_norm_from_the_data():
+    model = FCM(tol=1e-2, init="k-means++", distance="seuclidean", random_state=0)
+    assert model.fit(CHUNKED).n_iter_ == model.fit(X).n_iter_ < 30
+
+
+def test_prediction_is_lazy_even_for_chunks_of_unknown_size():
+    model = GG(random_state=0).fit(X)
+    lazy = model.predict_proba(CHUNKED[CHUNKED[:, 0] > 0])
+    assert isinstance(lazy, da.Array)
+    assert_array_equal(lazy.compute(), model.memberships_[X[:, 0] > 0])
+
+
+def test_bad_arrays_are_refused():
+    holed = da.where(X[5000, 1] == CHUNKED, np.nan, CHUNKED)
+    with pytest.raises(ValidationError, match="NaN"):
+        FCM().fit(holed)
+    with pytest.raises(ValidationError, match="NaN"):
+        FCM().fit(X).predict_proba(holed).compute()
+    with pytest.raises(ValidationError, match="2-D"):
+        FCM().fit(CHUNKED[:, 0])
+    with pytest.raises(ValidationError, match="in memory"):
+        FCM().trace(CHUNKED)
