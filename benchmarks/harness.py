@@ -15,7 +15,12 @@ from typing import Any
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
-QUIET_CHROMIUM = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+QUIET_CHROMIUM = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+]
 PROJECTOR = {"width": 1366, "height": 768}
 START_TIMEOUT = 120
 DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
@@ -59,7 +64,11 @@ def app(base_path: str = "", python: str = sys.executable, **popen: Any) -> Any:
 
 def streamlit_run(script: str, *options: str, **popen: Any) -> Any:
     port = free_port()
-    return serving([sys.executable, "-m", "streamlit", "run", script, "--server.port", str(port), *options], port, **popen)
+    return serving(
+        [sys.executable, "-m", "streamlit", "run", script, "--server.port", str(port), *options],
+        port,
+        **popen,
+    )
 
 
 def find_chromium() -> str | None:
@@ -75,7 +84,9 @@ def chromium() -> Iterator[Browser]:
 
 def wait_for_rest(page: Page) -> None:
     """Until the server has finished, and Plotly has drawn the player's current step."""
-    page.wait_for_selector("[data-test-script-state=notRunning] [data-testid=player][data-resting][data-step]")
+    page.wait_for_selector(
+        "[data-test-script-state=notRunning] [data-testid=player][data-resting][data-step]"
+    )
 
 
 def _answers(url: str) -> bool:

@@ -45,7 +45,13 @@ def card(
     """A thumbnail that is one large button."""
     with st.container(border=True, key=f"card_{name}", gap=None):
         chart(figure, f"thumbnail_{name}", 105, "The points, coloured by cluster")
-        st.button(label, key=f"open_{name}", type="tertiary", on_click=on_click)
+        st.button(
+            label,
+            key=f"open_{name}",
+            type="tertiary",
+            on_click=on_click,
+            help="Show this fit in the player below.",
+        )
         if caption:
             st.caption(caption)
 

@@ -51,6 +51,7 @@ def _preset() -> None:
         **bound("preset"),
         format_func=lambda name: PRESETS[name].title,
         label_visibility="collapsed",
+        help="Each scene shows one thing about the methods.",
     )
     st.caption(PRESETS[name].shows)
 

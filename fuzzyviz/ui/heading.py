@@ -4,6 +4,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from fuzzyviz.data.dataset import Dataset
+from fuzzyviz.data.phrases import counted
 from fuzzyviz.ui.text import plain
 
 SCALED = {"standard": " · standardised", "minmax": " · scaled to 0–1"}
@@ -12,7 +13,15 @@ SCALED = {"standard": " · standardised", "minmax": " · scaled to 0–1"}
 def heading(dataset: Dataset) -> DeltaGenerator:
     """Returns the place at its right-hand end, for the page's tools."""
     n, p = dataset.values.shape
-    facts = f"{n:,} point{'s' * (n != 1)} · {p} feature{'s' * (p != 1)}{SCALED.get(dataset.scaling.kind, '')}"
+    facts = f"{counted(n, 'point')} · {counted(p, 'feature')}{SCALED.get(dataset.scaling.kind, '')}"
     row = st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="heading")
     row.markdown(f"**{plain(dataset.name)}** · {facts}", width="stretch")
+    if dataset.notes:
+        label, about = (
+            f":blue[{counted(len(dataset.notes), 'note')}]",
+            "What was left out of the table or rescaled, and why.",
+        )
+        row.popover(label, icon=":material/info:", help=about).markdown(
+            "\n".join(f"- {plain(note)}" for note in dataset.notes)
+        )
     return row

@@ -184,8 +184,8 @@ page. No start is safe, so **auto** tries several and keeps the best.
         "Outliers",
         "Outliers, log space and the ridge",
         r"""
-Memberships sum to 1, so even a stray point must belong somewhere. Its distance from the lower strip ends
-near $10^{560}$, and a computer's numbers stop at $10^{308}$. So GG is worked in **logarithms** throughout.
+Memberships sum to 1, so even a stray point must belong somewhere. Its $d^2$ from the lower strip ends
+near $10^{560}$ while a computer's numbers stop at $10^{308}$ or so. GG is therefore worked in **logarithms**.
 
 A cluster can also flatten until $F_i$ has no inverse. The **ridge** $r$ prevents that, with each column in
 units of its own spread:
@@ -199,8 +199,8 @@ $$
         2,
         """
 Covariance squares distances, so one far point outweighs eighty near ones. Set **c** to 3: the stray takes a
-tiny cluster, both strips are thin again, and a warning says so. A **ridge** of 1 fattens both strips, so the
-default is a millionth.
+tiny cluster, both strips are thin again, and a warning says so. Back at c = 2, a **ridge** of 1 fattens both
+strips, which is why the default is a millionth.
 """,
         "outlier",
         {"method": "gg", "init": "gk", "row": 161},

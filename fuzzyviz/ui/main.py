@@ -8,6 +8,7 @@ import streamlit as st
 from fuzzyviz.errors import ValidationError
 from fuzzyviz.ui import state
 from fuzzyviz.ui.data_controls import data_controls
+from fuzzyviz.ui.fields import defaults
 from fuzzyviz.ui.fit_controls import fit_controls
 from fuzzyviz.ui.pages import clusters, compare, explore, lessons, starts
 from fuzzyviz.ui.runs import compile_all
@@ -86,4 +87,7 @@ def _leave_missing_data() -> None:
             "This link was made with uploaded or drawn data, which a link cannot hold. "
             "Its settings are loaded: upload the data's CSV file to go on."
         )
-        now["source"] = "upload"
+        st.session_state["awaiting_upload"] = {
+            name: now[name] for name in (*state.TIED_TO_DATA, *state.TIED_TO_COLUMNS)
+        }
+        now.update(defaults(*st.session_state["awaiting_upload"]), source="upload")

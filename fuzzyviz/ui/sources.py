@@ -43,7 +43,7 @@ def current_source() -> Source:
         # Results hold on to their data, which may be large.
         st.session_state.pop("results", None)
         if now["source"] == "upload":
-            state.change(**defaults(*state.TIED_TO_DATA))
+            state.change(**defaults(*state.TIED_TO_DATA) | st.session_state.pop("awaiting_upload", {}))
     st.session_state["last_source"] = source
     return source
 

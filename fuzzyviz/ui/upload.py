@@ -11,7 +11,7 @@ from fuzzyviz.data.phrases import counted, quoted
 from fuzzyviz.data.scaling import Scale
 from fuzzyviz.ui.text import plain
 from fuzzyviz.ui.upload_dialog import open_dialog
-from fuzzyviz.ui.upload_state import Choices, Upload, UploadState, attempt
+from fuzzyviz.ui.upload_state import Choices, Upload, UploadState
 
 __all__ = ["Upload", "upload_panel"]
 
@@ -29,11 +29,12 @@ def upload_panel(scale: Scale) -> Upload | None:
         on_change=_take_file,
         args=(state, key),
         max_upload_size=MAX_FILE_MB,
+        help="Drop a table with a row for each point. It stays in memory, and only you can see it.",
     )
     with st.container(gap="xsmall"):
         if state.arrived:
             with st.spinner("Reading the file…"):
-                state.offer(attempt(*state.arrived, Choices(scale=scale)))
+                state.receive(*state.arrived, Choices(scale=scale))
                 state.arrived = None
         if state.accepted:
             state.accepted = state.accepted.under(replace(state.accepted.choices, scale=scale))
@@ -42,12 +43,21 @@ def upload_panel(scale: Scale) -> Upload | None:
         if refused := state.refused:
             st.error(plain(f"{quoted(refused.name)} was not used. {refused.problem}"))
             with st.container(horizontal=True, gap="xsmall"):
-                if st.button("Reading options", width="stretch"):
+                if refused.data and st.button(
+                    "Reading options", width="stretch", help="Say how the file should be read."
+                ):
                     open_dialog(state, refused.under(replace(refused.choices, scale=scale)))
-                st.button("Dismiss", on_click=setattr, args=(state, "refused", None))
+                st.button(
+                    "Dismiss", on_click=setattr, args=(state, "refused", None), help="Forget this file."
+                )
         if state.accepted and upload:
             st.caption(plain(_summary(upload)))
-            if st.button("Preview and columns", icon=":material/table:", width="stretch"):
+            if st.button(
+                "Preview and columns",
+                icon=":material/table:",
+                width="stretch",
+                help="See how the file was read, and choose its features and label.",
+            ):
                 open_dialog(state, state.accepted)
     return upload
 

@@ -4,11 +4,12 @@ from contextlib import nullcontext
 from dataclasses import asdict, dataclass, field
 from threading import Lock
 from typing import Literal
+from weakref import WeakSet
 
 import pyarrow as pa
 
 from fuzzyviz.data.dataset import Dataset
-from fuzzyviz.data.limits import BYTES_PER_MB
+from fuzzyviz.data.limits import BYTES_PER_MB, MAX_FILE_MB
 from fuzzyviz.data.preparing import prepare
 from fuzzyviz.data.reading import ReadOptions, Table, read_table
 from fuzzyviz.data.scaling import Scale
@@ -18,6 +19,12 @@ from fuzzyviz.errors import ValidationError
 # Reading takes several times a file's size in memory, so the visitors' large files take turns.
 LARGE_FILE_BYTES = 10 * BYTES_PER_MB
 _LARGE_FILE_TURN = Lock()
+
+# One visitor's huge file must not keep a class from uploading their small ones.
+SMALL_FILE_BYTES = 2 * BYTES_PER_MB
+BYTES_PER_CELL = 8
+_VISITORS: "WeakSet[UploadState]" = WeakSet()
+_VISITORS_LOCK = Lock()
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +55,11 @@ class Attempt:
     upload: Upload | None = None
     problem: str | None = None
 
+    @property
+    def size(self) -> int:
+        """A workbook is compressed, so it counts as the text file that its cells would make."""
+        return max(len(self.data), 0 if self.table is None else self.table.cells.size * BYTES_PER_CELL)
+
     def under(self, choices: Choices) -> "Attempt":
         """The same file under other choices. It is only read again if they are about reading."""
         if choices == self.choices:
@@ -57,7 +69,7 @@ class Attempt:
         )
 
 
-@dataclass
+@dataclass(eq=False)
 class UploadState:
     accepted: Attempt | None = None
     """What the app is working with."""
@@ -69,6 +81,25 @@ class UploadState:
     # These go into widget keys, so that the uploader is empty again and each dialog starts afresh.
     n_files: int = 0
     n_dialogs: int = 0
+
+    def receive(self, name: str, data: bytes, choices: Choices) -> None:
+        """Read a new file, if the other visitors' files leave room for it."""
+        with _VISITORS_LOCK:
+            others = sum(visitor.bytes_held for visitor in _VISITORS if visitor is not self)
+            _VISITORS.add(self)
+        if len(data) > SMALL_FILE_BYTES and others + len(data) > MAX_FILE_MB * BYTES_PER_MB:
+            problem = (
+                f"This server holds {MAX_FILE_MB} MB of uploads for all its visitors, and has no room for this one "
+                "now. Try a smaller file, try later, or run fuzzyviz on your own machine."
+            )
+            self.refused = Attempt(name, b"", choices, problem=problem)
+        else:
+            self.offer(attempt(name, data, choices))
+
+    @property
+    def bytes_held(self) -> int:
+        kept = sum(each.size for each in (self.accepted, self.refused) if each)
+        return kept + (len(arrived[1]) if (arrived := self.arrived) else 0)
 
     def offer(self, candidate: Attempt) -> None:
         """Take the candidate if it is good. Otherwise the data so far stays."""

@@ -33,7 +33,9 @@ def new_page(browser):
         contexts.append(browser.new_context(**{"viewport": harness.PROJECTOR} | options))
         page = contexts[-1].new_page()
         page.set_default_timeout(60_000)
-        page.on("console", lambda message: message.type in ("error", "warning") and faults.append(message.text))
+        page.on(
+            "console", lambda message: message.type in ("error", "warning") and faults.append(message.text)
+        )
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("request", note_request)
         return page

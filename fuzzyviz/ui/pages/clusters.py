@@ -33,6 +33,7 @@ def page(source: Source) -> None:
             format_func={"c": "How many clusters?", "m": "How fuzzy?"}.__getitem__,
             required=True,
             label_visibility="collapsed",
+            help="Sweep the number of clusters c, or the fuzzifier m.",
         )
         view_controls(dataset)
 

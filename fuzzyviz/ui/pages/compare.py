@@ -26,7 +26,7 @@ from fuzzyviz.ui.view_controls import view_controls, view_of
 THREE_METHODS = defaults(
     "panels", *(f"{panel}_{name}" for panel in PANELS for name in ("method", "init", "m"))
 )
-MARKS = {"none": "Nothing", "disputed": "Disagreements", "wrong": "Wrong points"}
+MARKS = {"none": "none", "disputed": "on which the panels disagree", "wrong": "that miss their true label"}
 
 
 def sidebar() -> None:
@@ -68,6 +68,11 @@ def page(source: Source) -> None:
     tools = heading(dataset)
     with tools:
         _panel_controls(panels)
+        with st.popover(
+            "Highlight", icon=":material/adjust:", help="Ring the points that tell the panels apart."
+        ):
+            about = "Judged by each point's strongest cluster at the end of the run."
+            st.radio("Ring the points", **bound("mark"), format_func=MARKS.__getitem__, help=about)
         view_controls(dataset, with_arithmetic=False)
     stage = st.container(key="comparison")
     with busy(f"Fitting {len(dataset.values):,} points {len(panels)} times…"):
@@ -117,15 +122,7 @@ def _panel_controls(panels: str) -> None:
 
 
 def _results(comparison: Comparison) -> None:
-    with st.container(horizontal=True, gap="medium"):
-        st.markdown(plain(comparison.story()), width="stretch")
-        st.segmented_control(
-            "Ring on the plots",
-            **bound("mark"),
-            format_func=MARKS.__getitem__,
-            required=True,
-            help="Points whose final cluster differs between panels, or from their true label.",
-        )
+    st.markdown(plain(comparison.story()))
     if state.experiment()["mark"] == "wrong" and comparison.wrong is None:
         st.info("This data has no true labels, so no point can be called wrong.")
 

@@ -4,7 +4,6 @@ from functools import partial
 
 import streamlit as st
 
-from fuzzyviz.data.dataset import Dataset
 from fuzzyviz.errors import ValidationError
 from fuzzyviz.figures.plot import bare_plot
 from fuzzyviz.player.show import build_show, still_show
@@ -14,7 +13,6 @@ from fuzzyviz.ui.downloads import downloads
 from fuzzyviz.ui.heading import heading
 from fuzzyviz.ui.runs import busy, fitted, show_diagnoses
 from fuzzyviz.ui.sources import Source
-from fuzzyviz.ui.text import plain
 from fuzzyviz.ui.view_controls import view_controls, view_of
 
 TITLES = {"fcm": "Fuzzy c-means", "gk": "Gustafson-Kessel", "gg": "Gath-Geva"}
@@ -47,9 +45,3 @@ def page(source: Source) -> None:
         view_controls(dataset)
         downloads(source, make_show, run)
     show_diagnoses(run)
-    _notes(dataset)
-
-
-def _notes(dataset: Dataset) -> None:
-    for note in dataset.notes:
-        st.caption(plain(note))

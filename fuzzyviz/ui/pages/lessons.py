@@ -31,6 +31,7 @@ def page(source: Source) -> None:
         required=True,
         width="stretch",
         label_visibility="collapsed",
+        help="The lessons build on each other, from left to right.",
     )
     lesson, own_data = LESSONS[now["lesson"] - 1], now["lesson_data"] == "mine"
     values = _values(lesson, own_data)

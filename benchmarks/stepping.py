@@ -1,0 +1,116 @@
+"""Stepping, playback and a change of m in Chromium, side by side with plain Streamlit."""
+
+from collections.abc import Callable
+from pathlib import Path
+from statistics import median
+
+from playwright.sync_api import Page
+
+from benchmarks import harness
+
+REPEATS = 9
+PAUSE_MS = 400
+SCENE = "source=blobs&blobs=4&c=4&method=gk&init=random&tol=0.0&max_iter=50"
+PLAYER = "document.querySelector('[data-testid=player]')"
+BASELINE_STEP = "document.querySelector('.gtitle')?.textContent"
+
+# From the input event to the end of the first frame in which `read()` has changed. The player sets its
+# attributes after painting, so only the baseline needs the wait for a frame.
+STOPWATCH = """([read, waitForFrame]) => {
+  const value = new Function(`return ${read}`), before = value();
+  let pressed;
+  for (const name of ["keydown", "pointerup"]) addEventListener(name, (event) => (pressed ??= event.timeStamp), { capture: true, once: true });
+  window.stopwatch = new Promise((resolve) => {
+    const stop = () => resolve(performance.now() - pressed);
+    const watcher = new MutationObserver(() => {
+      if (!value() || value() === before) return;
+      watcher.disconnect();
+      waitForFrame ? requestAnimationFrame(() => setTimeout(stop)) : stop();
+    });
+    watcher.observe(document.body, { subtree: true, childList: true, attributes: true, characterData: true });
+  });
+}"""
+
+FRAME_RATE = f"""() => new Promise((resolve) => {{
+  const player = {PLAYER}, painted = new Map();
+  new MutationObserver(() => {{
+    painted.set(player.dataset.step, performance.now());
+    const times = [...painted.values()];
+    if (+player.dataset.step === player.dataset.steps - 1) resolve((1000 * (times.length - 1)) / (times.at(-1) - times[0]));
+  }}).observe(player, {{ attributeFilter: ["data-step"] }});
+  player.querySelector(".play").click();
+}})"""
+
+
+def timed(page: Page, read: str, act: Callable[[], None], settle: Callable[[Page], None]) -> float:
+    """The median wait, in milliseconds, with the page at rest before each try."""
+    waits = []
+    for _ in range(REPEATS):
+        page.evaluate(STOPWATCH, [read, read == BASELINE_STEP])
+        act()
+        waits.append(page.evaluate("window.stopwatch"))
+        page.wait_for_timeout(PAUSE_MS)
+        settle(page)
+    return median(waits)
+
+
+def baseline(page: Page, url: str) -> tuple[float, float]:
+    """A step by the slider, and frames a second by a button, which spares it the slider's own delay."""
+
+    def settle(page: Page) -> None:
+        page.wait_for_selector("[data-test-script-state=notRunning] .gtitle")
+
+    page.goto(url)
+    settle(page)
+    page.get_by_role("slider").focus()
+    step = timed(page, BASELINE_STEP, lambda: page.keyboard.press("ArrowRight"), settle)
+    page.get_by_role("button", name="Next").focus()
+    return step, 1000 / timed(page, BASELINE_STEP, lambda: page.keyboard.press("Enter"), settle)
+
+
+def player(page: Page, url: str) -> tuple[float, float, float]:
+    page.goto(f"{url}&step=1")
+    harness.wait_for_rest(page)
+    page.get_by_test_id("player").focus()
+    step = timed(
+        page, f"{PLAYER}.dataset.step", lambda: page.keyboard.press("ArrowRight"), harness.wait_for_rest
+    )
+    page.get_by_label("Speed").select_option("60")
+    rate = page.evaluate(FRAME_RATE)
+    harness.wait_for_rest(page)
+    page.get_by_role("slider", name="Fuzzifier m").focus()
+    refit = timed(
+        page, f"{PLAYER}.dataset.run", lambda: page.keyboard.press("ArrowRight"), harness.wait_for_rest
+    )
+    return step, rate, refit
+
+
+def main() -> None:
+    script = Path(__file__).with_name("plain_streamlit.py")
+    print("| Page | Points | Step, plain | Step | Ratio | Frames/s, plain | Frames/s | Ratio | Change of m |")
+    print("|---|--:|--:|--:|--:|--:|--:|--:|--:|")
+    # Started at the top of the checkout, so that the baseline has the same Streamlit settings.
+    with (
+        harness.app() as app,
+        harness.streamlit_run(str(script), cwd=script.parents[1]) as plain,
+        harness.chromium() as browser,
+    ):
+        page = browser.new_page(viewport=harness.PROJECTOR)
+        page.set_default_timeout(120_000)
+        for name, path in (("Explore", ""), ("Compare", "compare")):
+            for points in (600, 20_000):
+                tries = [
+                    baseline(page, f"{plain.url}/?page={path}&points={points}&draw={draw}")
+                    for draw in ("svg", "webgl")
+                ]
+                plain_step, plain_rate = min(step for step, _ in tries), max(rate for _, rate in tries)
+                step, rate, refit = player(page, f"{app.url}/{path}?{SCENE}&points={points}")
+                print(
+                    f"| {name} | {points:,} | {plain_step:.0f} ms | {step:.0f} ms | {plain_step / step:.1f}× "
+                    f"| {plain_rate:.1f} | {rate:.0f} | {rate / plain_rate:.1f}× | {refit:.0f} ms |",
+                    flush=True,
+                )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,147 @@
+import pytest
+
+from fuzzyviz.data.presets import PRESETS
+from fuzzyviz.ui.fields import defaults, preset_fields
+
+PAGES = ["explore", "compare", "starts", "clusters", "lessons"]
+CONTROLS = [
+    "slider",
+    "select_slider",
+    "selectbox",
+    "radio",
+    "number_input",
+    "button_group",
+    "button",
+    "checkbox",
+]
+
+
+def text_of(app):
+    return " ".join(element.value for element in [*app.markdown, *app.caption]).replace("\\", "")
+
+
+def run_of(app, slot="run"):
+    return app.session_state["results"][slot][1]
+
+
+def plays(app):
+    return len(app.get("bidi_component")) == 1 and not app.exception and not app.error
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_every_control_has_a_label_and_help(visit, page):
+    app = visit(page, seeds=5, preset="iris")
+    controls = [control for kind in CONTROLS for control in app.get(kind)]
+    assert plays(app) and len(controls) >= 4
+    assert [each.label for each in controls if not (each.label and each.proto.help)] == []
+
+
+@pytest.mark.parametrize("name", PRESETS)
+def test_choosing_a_preset_fits_it_with_its_own_c(visit, name):
+    app = visit(c=5, preset="wine" if name == "iris" else "iris")
+    app.selectbox(key="preset").set_value(name).run()
+    assert plays(app)
+    assert (run_of(app).dataset.name, run_of(app).c) == (PRESETS[name].title, PRESETS[name].c)
+
+
+@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize(
+    "query",
+    [
+        {
+            "source": "blobs",
+            "blobs": 1,
+            "outliers": 5,
+            "method": "gk",
+            "init": "random",
+            "heatmap": 2,
+            "row": 3,
+        },
+        {"preset": "wine", "plane": "pca", "method": "fcm", "fcm_shape": "covariances", "sweep": "m"},
+        {"preset": "butterfly", "c": 15, "m": 1.05, "ridge": 0.0, "max_iter": 1, "mark": "wrong"},
+        {
+            "preset": "cross",
+            "c": 2,
+            "centers": "0_0~0_0",
+            "tol": 0.0,
+            "max_iter": 9,
+            "scale": "minmax",
+            "panels": 2,
+        },
+    ],
+)
+def test_every_page_takes_any_data_and_odd_settings(visit, page, query):
+    assert plays(visit(page, seeds=5, lesson_data="mine", **query))
+
+
+def test_sliders_reach_the_fit_and_the_link(visit):
+    app = visit()
+    app.slider(key="m").set_value(1.5).run()
+    app.select_slider(key="init").set_value("fcm").run()
+    app.slider(key="warmup").set_value(4).run()
+    run = run_of(app)
+    assert run.model.m == 1.5 and sum(step.warm_up for step in run.trace.steps[1:]) == 8
+    assert app.query_params == {"v": "1", "m": "1.5", "init": "fcm", "warmup": "4"}
+    next(button for button in app.button if button.label == "Re-roll").click().run()
+    assert run_of(app).model.random_state == int(app.query_params["seed"]) != 0
+
+
+def test_placed_centres_last_until_they_no_longer_make_sense(visit):
+    app = visit(centers="0_0~1_1~2_0")
+    app.slider(key="m").set_value(3.0).run()
+    assert run_of(app).trace.steps[0].clusters.centers.tolist() == [[0, 0], [1, 1], [2, 0]]
+    app.slider(key="c").set_value(4).run()
+    assert run_of(app).settings.centers is None and not app.warning
+
+
+@pytest.mark.parametrize("page", ["compare", "starts", "clusters"])
+def test_more_clusters_than_points_gets_a_sentence(visit, page):
+    (error,) = visit(page, preset="butterfly", c=16).error
+    assert "16 clusters need at least 16 points" in error.value and "15" in error.value
+
+
+def test_a_mangled_link_falls_back_with_a_message(visit):
+    app = visit(m="0.5", c="4", centers="1_2", x="7", **{"![x](y)": "1"})
+    assert plays(app) and app.session_state["experiment"] == defaults() | {"c": 4}
+    messages = " ".join(warning.value for warning in app.warning)
+    assert all(f"s {name} " in messages for name in ("m", "centers", "x")) and "![x]" not in messages
+
+
+@pytest.mark.parametrize("source", ["upload", "drawn"])
+def test_a_link_says_that_it_could_not_bring_its_data(visit, source):
+    app = visit(source=source, m=3.0)
+    assert plays(app) and "cannot hold" in app.warning[0].value and app.slider(key="m").value == 3
+
+
+def test_match_ups_are_one_click_away(visit):
+    app = visit("compare", **preset_fields("two-strips"))
+    assert list(app.table[0].value.columns) == ["FCM", "GK", "GG"]
+    next(button for button in app.button if "against GG" in button.label).click().run()
+    assert list(app.table[0].value.columns) == ["GG from FCM", "GG from random"]
+    next(button for button in app.button if "m = 1.2" in button.label).click().run()
+    assert [run.model.m for run in run_of(app, "comparison").runs] == [1.2, 4]
+
+
+def test_both_stories_of_the_start(visit):
+    app = visit("starts", seeds=20, method="fcm")
+    rates = []
+    for label in ("Where the FCM start wins", "Where it loses"):
+        next(button for button in app.button if button.label == label).click().run()
+        rates.append(run_of(app, "starts").success_rates())
+    assert rates[0]["fcm"] == 1 and rates[0]["random"] < 0.2
+    assert rates[1]["fcm"] == 0 and rates[1]["random"] > 0.5
+
+
+@pytest.mark.parametrize("method", ["fcm", "gk", "gg"])
+def test_the_recommended_c_is_one_click_away(visit, method):
+    app = visit("clusters", preset="four-in-a-row", c=2, method=method)
+    assert "Recommended: c = 4" in text_of(app)
+    app.button(key="open_4").click().run()
+    assert run_of(app).ari == 1
+
+
+def test_a_lesson_keeps_its_answer_until_there_is_a_guess(visit):
+    app = visit("lessons", lesson=4)
+    assert "no better than chance" not in text_of(app)
+    app.radio(key="guess_4").set_value("top from bottom").run()
+    assert "No: left from right" in text_of(app) and "no better than chance" in text_of(app)
