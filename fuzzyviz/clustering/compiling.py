@@ -18,13 +18,18 @@ _CALLED = ("lanes.py", "elementary.py", "kernel.py", "methods.py")
 _VERSION = zlib.crc32(b"".join(Path(__file__).with_name(name).read_bytes() for name in _CALLED))
 
 
-def compiled(function: Function) -> Function:
-    """Compile on first use, to run without the GIL, and cache the result wherever Numba may write."""
+def compiled(function: Function, nogil: bool = False) -> Function:
+    """Compile on first use, and cache the result wherever Numba may write."""
     function.__qualname__ += f"_{_VERSION:x}"
     try:
-        return njit(cache=True, nogil=True, **_OPTIONS)(function)
+        return njit(cache=True, nogil=nogil, **_OPTIONS)(function)
     except RuntimeError:  # Neither the install nor the user's cache folder is writable.
-        return njit(nogil=True, **_OPTIONS)(function)
+        return njit(nogil=nogil, **_OPTIONS)(function)
+
+
+def compiled_without_gil(function: Function) -> Function:
+    """For long work only: among busy threads, getting the GIL back takes longer than a short call."""
+    return compiled(function, nogil=True)
 
 
 def inlined(function: Function) -> Function:

@@ -10,7 +10,7 @@ from numba.extending import overload
 from fuzzyviz.clustering import kernel, methods, rowwise
 from fuzzyviz.clustering.arrays import Callback, Floats, Integers, Method
 from fuzzyviz.clustering.clusters import Clusters
-from fuzzyviz.clustering.compiling import compiled, interpreted
+from fuzzyviz.clustering.compiling import compiled_without_gil, interpreted
 from fuzzyviz.clustering.lanes import WIDTH, lane_array
 from fuzzyviz.clustering.points import Points, Table, by_row, given_moments, work_per_row
 
@@ -83,7 +83,7 @@ def _compiled_sweep(*_: Any) -> Any:
     )
 
 
-@compiled
+@compiled_without_gil
 def _advance(
     table: Any,
     code: int,

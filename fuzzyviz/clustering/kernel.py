@@ -8,7 +8,7 @@ import math
 from typing import TypeAlias
 
 from fuzzyviz.clustering.arrays import Floats
-from fuzzyviz.clustering.compiling import compiled, inlined
+from fuzzyviz.clustering.compiling import compiled_without_gil, inlined
 from fuzzyviz.clustering.elementary import exp, log, power
 from fuzzyviz.clustering.lanes import (
     WIDTH,
@@ -26,6 +26,7 @@ from fuzzyviz.clustering.lanes import (
 )
 
 #: Groups handled together: few enough to stay in the processor's cache between the three stages.
+#: `_add_moments` is written for exactly four.
 BLOCK = 4
 
 #: What a pass does. GIVEN takes the memberships as they are; DISTANCES writes distances in their place.
@@ -80,18 +81,19 @@ def _add_moments(
             moment += load(w, i, g) * (load(x, first + g, a) - centers[i, a])
         moments[i, 0, a + 1] += total(moment)
     for a in range(moments.shape[1] - 1):
-        for g in range(size):
-            delta = load(x, first + g, a) - centers[i, a]
+        for g in range(BLOCK):
+            delta = load(x, first + g, a) - centers[i, a] if g < size else everywhere(0.0)
             store(deltas, g, a, delta)
-            store(deltas, g, p, delta * load(w, i, g))
+            store(deltas, g, p, delta * load(w, i, min(g, size - 1)))
+        # The block's four groups are written out, so that w δ stays in registers for all b.
+        w0, w1, w2, w3 = load(deltas, 0, p), load(deltas, 1, p), load(deltas, 2, p), load(deltas, 3, p)
         for b in range(a + 1):
-            moment = everywhere(0.0)
-            for g in range(size):
-                moment += load(deltas, g, p) * load(deltas, g, b)
+            moment = w0 * load(deltas, 0, b) + w1 * load(deltas, 1, b)
+            moment = moment + w2 * load(deltas, 2, b) + w3 * load(deltas, 3, b)
             moments[i, a + 1, b + 1] += total(moment)
 
 
-@compiled
+@compiled_without_gil
 def sweep(
     workspace: Workspace,
     first: int,

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import cache
 
 import joblib
@@ -44,10 +45,13 @@ def share(work: Callable[[Iterator[int]], None], n_tasks: int) -> None:
     The caller works too, so a pool that is busy with other fits never holds this one up.
     """
     tasks = iter(list(range(n_tasks)))
-    helpers = [_pool().submit(work, tasks) for _ in range(min(thread_count(), n_tasks) - 1)]
+    futures = []
+    with suppress(RuntimeError):  # Pools take no work once the main thread has ended.
+        for _ in range(min(thread_count(), n_tasks) - 1):
+            futures.append(_pool().submit(work, tasks))
     try:
         work(tasks)
     finally:
-        for helper in helpers:
-            if not helper.cancel():
-                helper.result()
+        for future in futures:
+            if not future.cancel():
+                future.result()
