@@ -1,7 +1,7 @@
 """Try several starts and keep the best: `n_init`, and `init="auto"`."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -27,6 +27,8 @@ _TIE = 1e-4
 # A move must gain more. Mending a wrong grouping does, and small gains tend to come from piling centres up.
 _WORTH_A_MOVE = 1e-2
 _SPLITS_TRIED = 2
+# An optimum that few candidates reach hints at a better one that none did. Small data can afford to look.
+_ENOUGH_AGREEMENT, _EXTRA_ROUNDS, _SMALL_DATA = 4, 2, 100_000
 
 
 @dataclass
@@ -37,7 +39,7 @@ class Contest:
     fit: Stretch
     judge: Callable[[State, int], float]
     on_iteration: Callback
-    entries: int = 0
+    merits: list[float] = field(default_factory=list)
     best: tuple[float, Start, State] | None = None
 
     def enter(self, start: Start, margin: float = _TIE) -> bool:
@@ -46,11 +48,16 @@ class Contest:
         for stretch in (*start.warm_ups, self.fit):
             state = finish(self.table, stretch, source, self.on_iteration)
             source = state.clusters
-        self.entries += 1
         value = self.judge(state, self.table.n)
+        self.merits.append(value)
         if leads := self.best is None or value > self.best[0] + margin:
             self.best = value, start, state
         return leads
+
+    def agreement(self) -> int:
+        """How many starts have reached the best optimum."""
+        top = max(self.merits)
+        return sum(value > top - _TIE for value in self.merits)
 
     def leader(self) -> tuple[Start, State]:
         assert self.best is not None, "No start has been entered."
@@ -63,7 +70,7 @@ def best_of(starts: Iterable[Start], table: Table, fit: Stretch, on_iteration: C
     for start in starts:
         contest.enter(start)
     winner = contest.leader()[0]
-    return replace(winner, description=f"{winner.description} (the best of {contest.entries} starts)")
+    return replace(winner, description=f"{winner.description} (the best of {len(contest.merits)} starts)")
 
 
 def auto_start(
@@ -81,12 +88,11 @@ def auto_start(
     if fit.method != "fcm":  # GK and GG do not depend on the columns' units, so their starts must not.
         rough = replace(rough, norm=_standardising_norm(rows, fit.spreads))
     contest = Contest(Points(rows), rough, guarded_merit, on_iteration)
-    for seeding, warm_up in _CANDIDATES[fit.method] * rounds:
-        if seeding == "random":
-            start = random_start(rows, c, rng)
-        else:
-            start = spread_start(rows, c, rough, rng, greedy=seeding == "greedy")
-        contest.enter(start.then(warm_up, rough, init_iter) if warm_up else start)
+    for done in range(rounds + (_EXTRA_ROUNDS if rows.size * c <= _SMALL_DATA else 0)):
+        if done >= rounds and contest.agreement() >= _ENOUGH_AGREEMENT:
+            break
+        for start in _candidates(rows, c, rough, init_iter, rng):
+            contest.enter(start)
     for _ in range(c):
         moves = _moves(contest.table, contest.leader()[1], rough)
         if not any(contest.enter(start, _WORTH_A_MOVE) for start in moves):
@@ -94,10 +100,21 @@ def auto_start(
 
     winner = contest.leader()[0]
     where = f", on a sample of {len(rows):,} rows" if is_sample else ""
-    description = f"{winner.description} (the best of {contest.entries} starts{where})"
+    description = f"{winner.description} (the best of {len(contest.merits)} starts{where})"
     if is_sample:  # Only the sample's own run is sure to end in the optimum that won.
         return Start(winner.source, description, (*winner.warm_ups, rough), rows)
     return replace(winner, description=description)
+
+
+def _candidates(
+    rows: Floats, c: int, fit: Stretch, init_iter: int, rng: np.random.Generator
+) -> Iterator[Start]:
+    for seeding, warm_up in _CANDIDATES[fit.method]:
+        if seeding == "random":
+            start = random_start(rows, c, rng)
+        else:
+            start = spread_start(rows, c, fit, rng, greedy=seeding == "greedy")
+        yield start.then(warm_up, fit, init_iter) if warm_up else start
 
 
 def _standardising_norm(rows: Floats, spreads: Floats) -> Floats:

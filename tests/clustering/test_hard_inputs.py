@@ -154,8 +154,8 @@ def test_many_blobs_are_recovered_by_default(Method):
 
 def test_centres_piled_on_the_mean_are_diagnosed():
     rows, labels = make_blobs(5000, 8, centers=25, random_state=0)
-    piled = FCM(25, m=3, init="random", random_state=0).fit(rows, warn=False)
-    assert ari(labels, piled) < 0.8
+    piled = FCM(25, init="random", random_state=0).fit(rows, warn=False)
+    assert ari(labels, piled) < 0.3
     assert "pile-up" in kinds(piled)
     assert ari(labels, FCM(25, random_state=0).fit(rows)) == 1
 
