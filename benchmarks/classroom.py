@@ -8,6 +8,7 @@ import numpy as np
 import psutil
 
 from benchmarks import harness
+from benchmarks.publishing import publish, table
 from benchmarks.visitor import Visitor
 from fuzzyviz.data.generators import Recipe, generate
 from fuzzyviz.data.presets import PRESETS
@@ -72,22 +73,24 @@ def main() -> None:
             time.sleep(1)
         together = [wait for visit in visits for wait in visit.result()]
 
-    print(
-        "| Page | Waits | Median, alone | Median, in class | 95th percentile, alone | 95th, in class | Ratio |"
-    )
-    print("|---|--:|--:|--:|--:|--:|--:|")
+    rows = []
     for title, pages in [*((page.title() or "Explore", [page]) for page in PAGES), ("**All**", PAGES)]:
         one, many = ([wait for wait in waits if wait.page in pages] for waits in (alone, together))
-        times = " | ".join(
-            f"{percentile(waits, share):.0f} ms" for share in (50, 95) for waits in (one, many)
-        )
-        print(f"| {title} | {len(many)} | {times} | {percentile(many, 95) / percentile(one, 95):.1f}× |")
+        times = [f"{percentile(waits, share):.0f} ms" for share in (50, 95) for waits in (one, many)]
+        rows.append([title, len(many), *times, f"{percentile(many, 95) / percentile(one, 95):.1f}×"])
+    header = [
+        "Page",
+        "Waits",
+        "Median, alone",
+        "Median, in class",
+        "95th percentile, alone",
+        "95th, in class",
+        "Ratio",
+    ]
     peaks = ", ".join(f"{quarter.max():.0f}" for quarter in np.array_split(np.array(megabytes), 4))
     faults = [fault for wait in alone + together for fault in wait.faults]
-    print(
-        f"\nErrors: {len(faults)}. The server's peak memory in each quarter of the class: {peaks} MB.",
-        *set(faults),
-    )
+    summary = f"Errors: {len(faults)}. The server's peak memory in each quarter of the class: {peaks} MB."
+    publish("classroom", table(header, rows), summary, *set(faults))
 
 
 if __name__ == "__main__":

@@ -1,12 +1,14 @@
 """Stepping, playback and a change of m in Chromium, side by side with plain Streamlit."""
 
 from collections.abc import Callable
+from itertools import product
 from pathlib import Path
 from statistics import median
 
 from playwright.sync_api import Page
 
 from benchmarks import harness
+from benchmarks.publishing import publish, table
 
 REPEATS = 9
 PAUSE_MS = 400
@@ -42,10 +44,12 @@ FRAME_RATE = f"""() => new Promise((resolve) => {{
 }})"""
 
 
-def timed(page: Page, read: str, act: Callable[[], None], settle: Callable[[Page], None]) -> float:
+def timed(
+    page: Page, read: str, act: Callable[[], None], settle: Callable[[Page], None], repeats: int = REPEATS
+) -> float:
     """The median wait, in milliseconds, with the page at rest before each try."""
     waits = []
-    for _ in range(REPEATS):
+    for _ in range(repeats):
         page.evaluate(STOPWATCH, [read, read == BASELINE_STEP])
         act()
         waits.append(page.evaluate("window.stopwatch"))
@@ -55,17 +59,20 @@ def timed(page: Page, read: str, act: Callable[[], None], settle: Callable[[Page
 
 
 def baseline(page: Page, url: str) -> tuple[float, float]:
-    """A step by the slider, and frames a second by a button, which spares it the slider's own delay."""
+    """A step by the slider, and one by a button, which is spared the slider's own delay."""
 
     def settle(page: Page) -> None:
         page.wait_for_selector("[data-test-script-state=notRunning] .gtitle")
 
-    page.goto(url)
-    settle(page)
-    page.get_by_role("slider").focus()
-    step = timed(page, BASELINE_STEP, lambda: page.keyboard.press("ArrowRight"), settle)
+    def by_slider(draw: str, repeats: int) -> float:
+        page.goto(f"{url}&draw={draw}")
+        settle(page)
+        page.get_by_role("slider").focus()
+        return timed(page, BASELINE_STEP, lambda: page.keyboard.press("ArrowRight"), settle, repeats)
+
+    step = by_slider(min(("svg", "webgl"), key=lambda draw: by_slider(draw, 2)), REPEATS)
     page.get_by_role("button", name="Next").focus()
-    return step, 1000 / timed(page, BASELINE_STEP, lambda: page.keyboard.press("Enter"), settle)
+    return step, timed(page, BASELINE_STEP, lambda: page.keyboard.press("Enter"), settle)
 
 
 def player(page: Page, url: str) -> tuple[float, float, float]:
@@ -86,9 +93,7 @@ def player(page: Page, url: str) -> tuple[float, float, float]:
 
 
 def main() -> None:
-    script = Path(__file__).with_name("plain_streamlit.py")
-    print("| Page | Points | Step, plain | Step | Ratio | Frames/s, plain | Frames/s | Ratio | Change of m |")
-    print("|---|--:|--:|--:|--:|--:|--:|--:|--:|")
+    script, rows = Path(__file__).with_name("plain_streamlit.py"), []
     # Started at the top of the checkout, so that the baseline has the same Streamlit settings.
     with (
         harness.app() as app,
@@ -97,19 +102,23 @@ def main() -> None:
     ):
         page = browser.new_page(viewport=harness.PROJECTOR)
         page.set_default_timeout(120_000)
-        for name, path in (("Explore", ""), ("Compare", "compare")):
-            for points in (600, 20_000):
-                tries = [
-                    baseline(page, f"{plain.url}/?page={path}&points={points}&draw={draw}")
-                    for draw in ("svg", "webgl")
+        for path, points in product(("", "compare"), (600, 20_000)):
+            slider, button = baseline(page, f"{plain.url}/?page={path}&points={points}")
+            step, rate, refit = player(page, f"{app.url}/{path}?{SCENE}&points={points}")
+            rows.append(
+                [
+                    f"{path.title() or 'Explore'}, {points:,} points",
+                    f"{slider:.0f} ms",
+                    f"{step:.0f} ms, **{slider / step:.0f}×**",
+                    f"{rate:.0f}/s, **{rate * slider / 1000:.0f}×**",
+                    f"{refit:.0f} ms",
+                    f"{button:.0f} ms",
                 ]
-                plain_step, plain_rate = min(step for step, _ in tries), max(rate for _, rate in tries)
-                step, rate, refit = player(page, f"{app.url}/{path}?{SCENE}&points={points}")
-                print(
-                    f"| {name} | {points:,} | {plain_step:.0f} ms | {step:.0f} ms | {plain_step / step:.1f}× "
-                    f"| {plain_rate:.1f} | {rate:.0f} | {rate / plain_rate:.1f}× | {refit:.0f} ms |",
-                    flush=True,
-                )
+            )
+    publish(
+        "stepping",
+        table(["", "Baseline step", "Step", "Playback", "Change of m", "Baseline by button"], rows),
+    )
 
 
 if __name__ == "__main__":

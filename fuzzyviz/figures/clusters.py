@@ -78,7 +78,7 @@ def centers_layer(poses: Poses, size: float, coordinates: str) -> dict[str, Any]
         **{name: Track.of_frames(poses.centers[..., k], poses.pose_of_step) for k, name in enumerate("xy")},
         "marker": {
             "size": 22 * size,
-            "color": "#20242e",
+            "color": style.DARK,
             "line": {"color": [style.color(i) for i in clusters], "width": 3 * size},
         },
         "text": [str(i + 1) for i in clusters],
@@ -94,6 +94,15 @@ def spokes_layer(poses: Poses, position: NDArray[np.float64]) -> dict[str, Any]:
     return line(None, style.MARK, 1.25) | {
         name: Track.of_frames(paths[..., k], poses.pose_of_step) for k, name in enumerate("xy")
     }
+
+
+def with_casings(layers: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Dark edges under lines, which would otherwise vanish in a dense cloud of their own colour."""
+    casings = [
+        line(each["name"], style.DARK, each["line"]["width"] + 2.5) | {"x": each["x"], "y": each["y"]}
+        for each in layers
+    ]
+    return casings + layers
 
 
 def line(layer: str | None, color: str, width: float) -> dict[str, Any]:

@@ -14,9 +14,9 @@ from fuzzyviz.figures.frames import Frames
 from fuzzyviz.figures.shading import heatmap_colors, percent
 from fuzzyviz.figures.view import Plane, View
 
-CELLS = 120 * 120
-# Cells in all frames together. A long run with many clusters gets a coarser grid.
-CELL_BUDGET = 6_000_000
+CELLS = 24_000
+# Cells in all frames together: a run with more than 50 frames gets fewer than 120 × 120.
+CELL_BUDGET = 720_000
 CONTOURS = (25, 50, 75, 90)
 
 
@@ -36,7 +36,7 @@ def heatmap_layers(
     frames: Frames, plane: Plane, window: NDArray[np.float64], view: View
 ) -> list[dict[str, Any]]:
     """All clusters blended, or one with contours and a colour bar."""
-    cells = min(CELLS * view.size**2, CELL_BUDGET // (len(frames.key_steps) * (frames.replay.c + 4)))
+    cells = min(CELLS, CELL_BUDGET / len(frames.key_steps)) * view.size**2
     sides = window[:, 1] - window[:, 0]
     counts = np.maximum(sides / plane.unit * np.sqrt(cells / np.prod(sides / plane.unit)), 2).astype(int)
     dx, dy = sides / counts

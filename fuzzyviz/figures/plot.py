@@ -9,12 +9,21 @@ from numpy.typing import NDArray
 from fuzzyviz.data.dataset import Dataset
 from fuzzyviz.figures import style
 from fuzzyviz.figures.animation import Animation
-from fuzzyviz.figures.clusters import Poses, centers_layer, ellipse_layers, line, spokes_layer, trail_layers
+from fuzzyviz.figures.clusters import (
+    Poses,
+    centers_layer,
+    ellipse_layers,
+    line,
+    spokes_layer,
+    trail_layers,
+    with_casings,
+)
 from fuzzyviz.figures.frames import Frames
 from fuzzyviz.figures.heatmap import field_track, fields, heatmap_layers
 from fuzzyviz.figures.points import grey_points, marker_size, points_layer, rings
 from fuzzyviz.figures.view import Plane, View
 
+DENSE_POINTS = 1_500
 BARE_POINTS = 1_000
 CURVE_SAMPLES = 400
 # With one feature, the points lie in a band under the curves and the centres ride above them.
@@ -42,6 +51,9 @@ def main_plot(frames: Frames, plane: Plane, view: View, marked: NDArray[np.bool_
         if view.cluster is not None:
             layout["margin"]["r"] = 84
 
+    over += trail_layers(poses, view.size)
+    if len(positions) > DENSE_POINTS:
+        over = with_casings(over)
     size = marker_size(len(positions), view.size)
     if marked is not None:
         over.append(rings(positions[marked[frames.points]], size + 4, 1.25))
@@ -51,7 +63,7 @@ def main_plot(frames: Frames, plane: Plane, view: View, marked: NDArray[np.bool_
         points_layer(frames, positions, size, coordinates),
         centers_layer(poses, view.size, coordinates),
     )
-    return Animation(layout, [*under, points, *over, *trail_layers(poses, view.size), centers])
+    return Animation(layout, [*under, points, *over, centers])
 
 
 def bare_plot(dataset: Dataset, view: View) -> Animation:

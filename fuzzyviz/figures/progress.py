@@ -1,10 +1,12 @@
 """The two small figures beside the main plot: the convergence curves and the membership matrix."""
 
+from itertools import groupby
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from fuzzyviz.clustering import Step, Trace
+from fuzzyviz.clustering import Trace
 from fuzzyviz.figures import style
 from fuzzyviz.figures.animation import Animation, Track
 from fuzzyviz.figures.clusters import line
@@ -23,45 +25,36 @@ def convergence_curves(trace: Trace) -> Animation:
     """The objective above the largest change of a membership, with a cursor at the current step."""
     n_steps = len(trace.steps)
     measured = [(index, step) for index, step in enumerate(trace.steps) if step.kind == "memberships"]
-    warm_up = [(index, step) for index, step in measured if step.warm_up]
-    main = [(index, step) for index, step in measured if not step.warm_up]
-    cursor = Track.of_frames(np.repeat(np.arange(float(n_steps))[:, None], 2, axis=1), np.arange(n_steps))
-    small = {"tickfont": {"size": 12}, "fixedrange": True, "nticks": 4}
-    hidden = {"visible": False, "fixedrange": True}
+    curves = []
+    for (warm_up, _), stretch in groupby(measured, lambda pair: (pair[1].warm_up, pair[1].method)):
+        x, objective, change = np.array(
+            [(i, step.objective, step.change) for i, step in stretch], dtype=float
+        ).T
+        color = style.NEUTRAL if warm_up else style.ACCENT
+        if warm_up:  # It has another method's objective, so only the curve's shape can be shown.
+            shape = 0.05 + 0.9 * (objective - objective.min()) / (np.ptp(objective) or 1)
+            curves.append(_curve(x, shape, "y3", color) | {"hoverinfo": "skip"})
+        else:
+            curves.append(_curve(x, objective, "y", color))
+        curves.append(_curve(x, change.clip(min=SMALLEST_CHANGE), "y2", color))
 
+    cursor = Track.of_frames(np.repeat(np.arange(float(n_steps))[:, None], 2, axis=1), np.arange(n_steps))
+    cursors = [line(None, style.MARK, 1.5) | {"x": cursor, "y": [0, 1], "yaxis": y} for y in ("y3", "y4")]
+    full_height = {"visible": False, "fixedrange": True, "range": [0, 1]}
+    title = "Half-step (grey: warm-up)" if measured[0][1].warm_up else "Half-step"
     layout = style.layout(
         margin={"l": 52, "r": 10, "t": 22, "b": 36},
-        xaxis=style.axis("Half-step", range=[-0.02 * n_steps, 1.02 * (n_steps - 1)], anchor="y2", **small),
-        yaxis=style.axis(domain=[0.6, 1], showgrid=True, **small),
-        yaxis2=style.axis(domain=[0, 0.42], type="log", exponentformat="power", showgrid=True, **small),
-        # A warm-up minimises another method's objective, so its curve has a scale of its own.
-        yaxis3=hidden | {"overlaying": "y"},
-        yaxis4=hidden | {"overlaying": "y2", "range": [0, 1]},
-        yaxis5=hidden | {"overlaying": "y", "range": [0, 1]},
+        xaxis=_small_axis(title, range=[-0.02 * n_steps, 1.02 * (n_steps - 1)], anchor="y2", nticks=4),
+        yaxis=_small_axis(domain=[0.6, 1], showgrid=True, nticks=4, tickformat=",.8~g", automargin=True),
+        yaxis2=_small_axis(domain=[0, 0.42], showgrid=True, nticks=4, type="log", exponentformat="power"),
+        yaxis3=full_height | {"overlaying": "y"},
+        yaxis4=full_height | {"overlaying": "y2"},
         annotations=[
             _heading(objective_name(trace.steps[-1].method), 1),
             _heading("Largest change of u", 0.42),
         ],
     )
-    layout["xaxis"]["title"]["font"] = {"size": 12}
-    if warm_up:
-        aside = {
-            "text": "grey: warm-up's J",
-            "x": 1,
-            "xanchor": "right",
-            "font": {"size": 12, "color": style.NEUTRAL},
-        }
-        layout["annotations"].append(_heading("", 1) | aside)
-    return Animation(
-        layout,
-        [
-            _curve(main, "objective", "y", style.ACCENT),
-            _curve(warm_up, "objective", "y3", style.NEUTRAL),
-            _curve(main, "change", "y2", style.ACCENT),
-            _curve(warm_up, "change", "y2", style.NEUTRAL),
-            *(line(None, style.MARK, 1.5) | {"x": cursor, "y": [0, 1], "yaxis": y} for y in ("y4", "y5")),
-        ],
-    )
+    return Animation(layout, curves + cursors)
 
 
 def membership_matrix(frames: Frames) -> Animation:
@@ -85,33 +78,24 @@ def membership_matrix(frames: Frames) -> Animation:
     }
     layout = style.layout(
         margin={"l": 52, "r": 46, "t": 22, "b": 26},
-        xaxis=style.axis(
-            f"{count} points, by final cluster",
-            range=[0.5, len(shown) + 0.5],
-            showticklabels=False,
-            ticks="",
-            fixedrange=True,
+        xaxis=_small_axis(
+            f"{count} points, by final cluster", range=[0.5, len(shown) + 0.5], showticklabels=False, ticks=""
         ),
-        yaxis=style.axis(
-            "Cluster", range=[c + 0.5, 0.5], dtick=1 + c // 9, tick0=1, tickfont={"size": 12}, fixedrange=True
-        ),
+        yaxis=_small_axis("Cluster", range=[c + 0.5, 0.5], dtick=1 + c // 9, tick0=1),
         annotations=[_heading("Membership matrix", 1)],
     )
-    for name in ("xaxis", "yaxis"):
-        layout[name]["title"]["font"] = {"size": 12}
     return Animation(layout, [heatmap | scale | {"hovertemplate": "Cluster %{y}: %{z}%<extra></extra>"}])
 
 
-def _curve(steps: list[tuple[int, Step]], measure: str, yaxis: str, color: str) -> dict[str, Any]:
-    values = np.array([getattr(step, measure) for _, step in steps], dtype=float)
-    return line(None, color, 2) | {
-        "mode": "lines+markers",
-        "marker": {"size": 4, "color": color},
-        "x": np.array([index for index, _ in steps], dtype=float),
-        "y": values.clip(min=SMALLEST_CHANGE) if measure == "change" else values,
-        "yaxis": yaxis,
-        "hoverinfo": "x+y",
-    }
+def _curve(x: NDArray[np.float64], y: NDArray[np.float64], yaxis: str, color: str) -> dict[str, Any]:
+    dotted = {"mode": "lines+markers", "marker": {"size": 4, "color": color}, "hoverinfo": "x+y"}
+    return line(None, color, 2) | dotted | {"x": x, "y": y, "yaxis": yaxis}
+
+
+def _small_axis(title: str = "", **settings: Any) -> dict[str, Any]:
+    axis = style.axis(title, tickfont={"size": 12}, fixedrange=True, **settings)
+    axis["title"]["font"] = {"size": 12}
+    return axis
 
 
 def _heading(text: str, height: float) -> dict[str, Any]:

@@ -8,6 +8,8 @@ from fuzzyviz.clustering.compiling import compiled
 from fuzzyviz.figures.style import NEUTRAL, PALETTE
 
 HEATMAP_OPACITY = 0.32
+# Steps of 8 cannot be seen through so faint a layer, and they make a heatmap far quicker to compress and send.
+COARSER_RGB = 0x00070707
 _COLORS = np.array([getrgb(color) for color in PALETTE], dtype=np.float64)
 _GREY = np.array(getrgb(NEUTRAL), dtype=np.float64)
 
@@ -22,7 +24,9 @@ def point_colors(memberships: NDArray[np.float64]) -> NDArray[np.uint8]:
 
 def heatmap_colors(memberships: NDArray[np.float64]) -> NDArray[np.uint8]:
     """RGBA for each row: the same mix, but fading away, not greying, as the shares become equal."""
-    return _shaded(memberships, 4)
+    shades = _shaded(memberships, 4)
+    shades.view("<u4")[:] |= COARSER_RGB
+    return shades
 
 
 def percent(memberships: NDArray[np.float64]) -> NDArray[np.uint8]:

@@ -16,6 +16,7 @@ SYMBOLS = (0, 5, 1, 2, 3, 6, 4)
 GLYPHS = "●▲■◆✚▼✖"
 
 NEUTRAL = "#868c96"
+DARK = "#20242e"
 ACCENT = "#7059d8"
 MARK = "#f0265a"
 FAINT = "rgba(134,140,150,0.25)"
@@ -70,7 +71,7 @@ def layout(**settings: Any) -> dict[str, Any]:
         "font": {"size": 14, "family": "'Source Sans', 'Source Sans Pro', system-ui, sans-serif"},
         "margin": {"l": 52, "r": 8, "t": 8, "b": 42},
         "hovermode": "closest",
-        "hoverlabel": {"bgcolor": "#262b36", "bordercolor": NEUTRAL, "font": {"color": "white", "size": 14}},
+        "hoverlabel": {"bgcolor": DARK, "bordercolor": NEUTRAL, "font": {"color": "white", "size": 14}},
         "showlegend": False,
         **settings,
     }

@@ -98,7 +98,7 @@ def cross_section_figure(
     fits: Mapping[float, FitAtM], current: float, one: int, other: int
 ) -> dict[str, Any]:
     """The membership in one cluster along the line to another's centre, with a curve for each m."""
-    colors = sample_colorscale("Plasma", np.linspace(0.2, 0.8, len(fits)).tolist())
+    colors = sample_colorscale("Plasma", np.linspace(0.28, 0.8, len(fits)).tolist())
     data = [
         {
             "type": "scatter",
@@ -109,7 +109,7 @@ def cross_section_figure(
             "line": {
                 "color": color,
                 "width": 5 if m == current else 2.5,
-                "dash": DASHES[place % len(DASHES)],
+                "dash": "solid" if m == current else DASHES[place % len(DASHES)],
             },
             "hovertemplate": "%{y:.3f}",
         }

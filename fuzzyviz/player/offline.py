@@ -1,7 +1,6 @@
 """The player as one HTML file that needs no server and no network."""
 
 import json
-import zlib
 from base64 import b64encode
 from html import escape
 
@@ -31,10 +30,10 @@ body {{ margin: 0; padding: 12px; font: 16px system-ui, sans-serif; background: 
 <div id="player"></div>
 <script type="module">
 import {{ Player }} from "fuzzyviz/player.js";
+import {{ unpack }} from "fuzzyviz/unpack.js";
 const packed = Uint8Array.from(atob("{payload}"), (character) => character.charCodeAt(0));
-const unzipped = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"));
 const player = new Player(document.getElementById("player"), window.Plotly);
-await player.load(new Uint8Array(await new Response(unzipped).arrayBuffer()));
+await player.load(await unpack(packed));
 if (window.top === window) player.root.focus();
 </script>
 </body>
@@ -60,5 +59,5 @@ def show_html(show: Show, title: str) -> str:
         style=style,
         imports=json.dumps({"imports": imports}),
         plotly=plotly,
-        payload=b64encode(zlib.compress(pack(show), 1)).decode(),
+        payload=b64encode(pack(show)).decode(),
     )

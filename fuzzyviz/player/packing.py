@@ -1,6 +1,7 @@
-"""A show as bytes: the length of a JSON header, the header, then the raw arrays that it points to."""
+"""A show as deflated bytes: the length of a JSON header, the header, then the raw arrays that it points to."""
 
 import json
+import zlib
 from typing import Any
 
 import numpy as np
@@ -31,4 +32,5 @@ def pack(show: dict[str, Any]) -> bytes:
 
     header = json.dumps(show, default=describe, separators=(",", ":"), allow_nan=False).encode()
     header += b" " * (-len(header) % ALIGNMENT)
-    return b"".join([len(header).to_bytes(ALIGNMENT, "little"), header, *chunks])
+    # Even the quickest compression spares a classroom's network most of the heatmaps' bytes.
+    return zlib.compress(b"".join([len(header).to_bytes(ALIGNMENT, "little"), header, *chunks]), 1)

@@ -8,6 +8,7 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
+from fuzzyviz.clustering.diagnoses import DEGENERATE
 from fuzzyviz.data.dataset import Dataset
 from fuzzyviz.studies.agreement import adjusted_rand
 from fuzzyviz.studies.settings import Settings
@@ -20,7 +21,6 @@ SAME_PARTITION = 0.98
 # A success comes this near to the best ARI of the study, and is at least halfway from chance to perfect.
 ARI_SLACK = 0.05
 LEAST_SUCCESSFUL_ARI = 0.5
-DEGENERATE = {"empty", "tiny", "collapsed", "pile-up"}
 
 
 @dataclass(frozen=True, eq=False)

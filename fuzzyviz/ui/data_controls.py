@@ -60,7 +60,7 @@ def _blobs() -> None:
     with st.popover(
         "Shape the blobs", icon=":material/tune:", width="stretch", help="Number, shape and overlap."
     ):
-        with st.container(key="blob_controls", gap="xxsmall", width=270):
+        with st.container(key="blob_controls", gap=None, width=225):
             for name, (label, step, about) in BLOB_SLIDERS.items():
                 st.slider(label, **bound(name), step=step, format="%g", help=about)
     points, seed = st.columns(2)

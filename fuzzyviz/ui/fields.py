@@ -46,7 +46,7 @@ class Choice:
     options: tuple[Any, ...]
 
     def parse(self, text: str) -> Any:
-        return self.options[[str(option) for option in self.options].index(text)]
+        return self.options[self.options.index(type(self.options[0])(text))]
 
     @property
     def expected(self) -> str:

@@ -30,9 +30,9 @@ def current_source() -> Source:
     if now["source"] == "preset":
         source = preset_source(now["preset"], now["scale"])
     elif now["source"] == "blobs":
-        source = _generated(state.record(Recipe, now), now["scale"])
+        source = generated_source(state.record(Recipe, now), now["scale"])
     elif now["source"] == "drawn":
-        source = _drawn(now["scale"])
+        source = drawn_source(strokes(), now["scale"])
     elif upload is not None:
         source = Source(upload.dataset, lambda: upload.python, fits_in_link=False, table=upload.table)
     else:
@@ -58,15 +58,15 @@ def strokes() -> list[np.ndarray]:
     return st.session_state.setdefault("strokes", [])
 
 
-def _generated(recipe: Recipe, scale: Scale) -> Source:
+def generated_source(recipe: Recipe, scale: Scale) -> Source:
     python = (
         f"from fuzzyviz.data.generators import Recipe, generate\n\ndataset = generate({recipe!r}, {scale=})"
     )
     return Source(generate(recipe, scale), lambda: python)
 
 
-def _drawn(scale: Scale) -> Source:
-    points = np.vstack([np.empty((0, 2)), *strokes()])
+def drawn_source(strokes: list[np.ndarray], scale: Scale) -> Source:
+    points = np.vstack([np.empty((0, 2)), *strokes])
     # The sheet has one unit for both axes, so a thin drawing is meant to be thin.
     scale = "none" if scale == "auto" or len(points) == 0 else scale
     return Source(

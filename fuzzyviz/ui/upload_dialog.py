@@ -64,13 +64,16 @@ def _dialog(state: UploadState, start: Attempt) -> None:
             )
     with result:
         _show(draft)
-    if buttons.button("Use this table", type="primary", disabled=draft.upload is None, width="stretch"):
+    about = "Cluster the table as it is shown here."
+    if buttons.button(
+        "Use this table", type="primary", disabled=draft.upload is None, width="stretch", help=about
+    ):
         state.offer(draft)
         st.rerun()
 
 
 def _reading_controls(start: Attempt, key: str) -> ReadOptions:
-    def choose(label: str, field: str, names: dict[str, Any], help_text: str | None = None) -> Any:
+    def choose(label: str, field: str, names: dict[str, Any], help_text: str) -> Any:
         values = [None, *names.values()]
         chosen = values.index(getattr(start.choices.options, field))
         shown = [AUTOMATIC, *names]
@@ -84,16 +87,25 @@ def _reading_controls(start: Attempt, key: str) -> ReadOptions:
     sheet = separator = encoding = None
     with left:
         if is_workbook(start.data):
-            sheet = choose("Sheet", "sheet", {name: name for name in start.sheets})
+            sheet = choose(
+                "Sheet", "sheet", {name: name for name in start.sheets}, "The sheet that holds the table."
+            )
         else:
-            separator = choose("Separator", "separator", SEPARATORS)
+            separator = choose(
+                "Separator", "separator", SEPARATORS, "What stands between the cells of a row."
+            )
         header = choose("Column names", "header", HEADERS, "The first line is the first that is not skipped.")
         if not is_workbook(start.data):
             encoding = choose("Encoding", "encoding", ENCODINGS, "Set this if letters come out garbled.")
     with right:
         decimal = choose("Decimal mark", "decimal", DECIMAL_MARKS, "Decides numbers such as 1,234 and 1.234.")
         skip_lines = st.number_input(
-            "Lines to skip", 0, 10_000, start.choices.options.skip_lines, key=f"{key}_skip_lines"
+            "Lines to skip",
+            0,
+            10_000,
+            start.choices.options.skip_lines,
+            key=f"{key}_skip_lines",
+            help="Lines above the table, such as a title.",
         )
     return ReadOptions(sheet, separator, decimal, encoding, header, skip_lines)
 

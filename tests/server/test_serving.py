@@ -4,6 +4,7 @@ import signal
 import socket
 import subprocess
 import sys
+import zlib
 
 import psutil
 import pytest
@@ -48,6 +49,13 @@ def server(audit_log):
         yield started
 
 
+def shown_to(visitor):
+    (player,) = visitor.elements("bidi_component")
+    return zlib.decompress(player.bytes) + b"".join(
+        message.SerializeToString() for message in visitor.received
+    )
+
+
 def goes_idle(server):
     process = psutil.Process(server.process.pid)
     return any(process.cpu_percent(interval=0.5) < 5 for _ in range(40))
@@ -81,14 +89,14 @@ def test_an_upload_stays_with_its_visitor_and_off_the_disk(server, audit_log):
         before = audit_log.read_text()
         owner.upload("private.csv", content)
         owner.run(owner.slider("m", 1.5))
-        assert owner.faults == [] and b"salary" in owner.elements("bidi_component")[0].bytes
+        assert owner.faults == [] and b"salary" in shown_to(owner)
         new_files = audit_log.read_text().removeprefix(before).splitlines()
         assert [line for line in new_files if ".nb" not in line] == []
 
         for page in ("", "compare", "starts", "clusters", "lessons"):
             with Visitor(server.url, page, f"{owner.query}&seeds=5&lesson_data=mine") as other:
                 other.run()
-                sent = b"".join(message.SerializeToString() for message in other.received)
+                sent = shown_to(other)
                 assert other.faults == [] and b"salary" not in sent and b"private" not in sent
 
 

@@ -8,7 +8,6 @@ import { Panel } from "./panel.js";
 import { Screen } from "./screen.js";
 import { Toolbar } from "./toolbar.js";
 import { Transport } from "./transport.js";
-import { unpack } from "./unpack.js";
 
 // Milliseconds without a step, after which Plotly takes over from the canvas.
 const REST_DELAY = 250;
@@ -65,13 +64,13 @@ export class Player {
     return this.show ? [...this.panels.map((panel) => panel.screen), ...this.sideScreens.slice(0, this.show.side.length)] : [];
   }
 
-  /** Take a new show. `stepFor(show)` may name the step to open at; otherwise the viewer keeps their place. */
-  async load(bytes, stepFor = () => undefined) {
-    const [before, show] = [this.show, unpack(bytes)];
+  /** Take a new show. Without an opening step, the viewer keeps their place. */
+  async load(show, openingStep) {
+    const before = this.show;
     const sameScene = before?.scene === show.scene && before.panels.length === show.panels.length;
     const restart = this.playNextRun && before?.run !== show.run;
     const kept = before && !this.atEnd && (sameScene || before.run === show.run) ? this.step : Infinity;
-    this.step = Math.min(restart ? 0 : (stepFor(show) ?? kept), show.steps - 1);
+    this.step = Math.min(restart ? 0 : (openingStep ?? kept), show.steps - 1);
     this.show = show;
     if (!sameScene) this.zoom = null;
     this.#arrange();

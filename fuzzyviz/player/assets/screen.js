@@ -5,6 +5,7 @@ import { Table, mapAttributes, traceAt } from "./unpack.js";
 
 // Plotly makes an SVG element of every point. Past this many, the points stay on the canvas.
 const CLOUD_SIZE = 1500;
+const LENGTHS = new Set(["size", "width", "thickness", "l", "r", "t", "b"]);
 
 function forPlotly(trace) {
   return mapAttributes(trace, (value, name) => {
@@ -13,6 +14,14 @@ function forPlotly(trace) {
     if (name === "source") return picture(value).toDataURL();
     const rows = Array.from({ length: value.shape[0] }, (_, index) => Array.from(value.row(index)));
     return name === "color" ? rows.map((rgb) => `rgb(${rgb})`) : rows;
+  });
+}
+
+/** Figures are designed for 16 px text. Where the player's is larger, their text and marks grow with it. */
+function magnified(part, factor) {
+  return mapAttributes(part, (value, name) => {
+    if (name === "annotations") return value.map((annotation) => magnified(annotation, factor));
+    return LENGTHS.has(name) ? value * factor : value;
   });
 }
 
@@ -29,6 +38,7 @@ function onePoint(trace, index) {
 export class Screen {
   #hovered = -1;
   #resting = false;
+  #magnification = 1;
 
   /** `viewer` holds what all screens share: the step, hidden layers, zoom and Plotly itself. */
   constructor(element, viewer, zoomable) {
@@ -51,7 +61,7 @@ export class Screen {
   traces() {
     const { step, hiddenLayers } = this.viewer;
     const shown = this.animation.data.filter((trace) => !hiddenLayers.has(trace.name));
-    return shown.map((trace) => traceAt(trace, step));
+    return shown.map((trace) => magnified(traceAt(trace, step), this.#magnification));
   }
 
   layer(name) {
@@ -71,6 +81,7 @@ export class Screen {
     const { clientWidth: width, clientHeight: height } = this.element;
     if (!width || !height) return;
     const { Plotly, show, step } = this.viewer;
+    this.#magnification = parseFloat(getComputedStyle(this.element).fontSize) / 16;
     const isNew = !this.layout;
     const traces = this.traces();
     const cloud = this.#cloud(traces);
@@ -147,7 +158,7 @@ export class Screen {
   }
 
   #layout(width, height) {
-    const layout = { ...structuredClone(this.animation.layout), width, height };
+    const layout = { ...magnified(structuredClone(this.animation.layout), this.#magnification), width, height };
     layout.font.color = getComputedStyle(this.element).color;
     layout.modebar = { bgcolor: "rgba(0,0,0,0)", color: "#868c96", activecolor: layout.font.color };
     layout.dragmode = this.layout?.dragmode ?? "zoom";

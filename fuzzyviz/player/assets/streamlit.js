@@ -2,6 +2,7 @@
 
 import { element } from "./dom.js";
 import { Player } from "./player.js";
+import { unpack } from "./unpack.js";
 
 const WATCH_INTERVAL = 300;
 
@@ -57,17 +58,22 @@ function mount(holder) {
   return player;
 }
 
+function openingStep(before, show) {
+  const linked = firstShow ? show.linkedStep : null;
+  firstShow = false;
+  if (!before) return linked ?? leftAt.get(show.run) ?? show.openingStep;
+  return before.topic === show.topic ? null : (show.openingStep ?? Infinity);
+}
+
 async function present({ parentElement, data, setTriggerValue }) {
+  parentElement.latestData = data;
+  const show = await unpack(data);
+  if (parentElement.latestData !== data) return;
   const player = (parentElement.player ??= mount(parentElement));
   const before = player.show;
   player.report = setTriggerValue;
-  await player.load(data, (show) => {
-    const linked = firstShow ? show.linkedStep : null;
-    firstShow = false;
-    if (!before) return linked ?? leftAt.get(show.run) ?? show.openingStep;
-    return before.topic === show.topic ? undefined : (show.openingStep ?? Infinity);
-  });
-  const rose = (count) => player.show[count] > before?.[count];
+  await player.load(show, openingStep(before, show));
+  const rose = (count) => show[count] > before?.[count];
   if (rose("reveal") || rose("cue")) player.root.scrollIntoView({ behavior: "smooth", block: "end" });
   if (rose("cue")) {
     player.root.focus({ preventScroll: true });

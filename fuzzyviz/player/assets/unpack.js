@@ -33,9 +33,9 @@ class Track {
   }
 }
 
-export function unpack(received) {
-  // Copied, because the received bytes may start at an offset that typed arrays cannot use.
-  const { buffer } = new Uint8Array(received);
+export async function unpack(packed) {
+  const inflated = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"));
+  const buffer = await new Response(inflated).arrayBuffer();
   const headerLength = new DataView(buffer).getUint32(0, true);
   const header = new TextDecoder().decode(new Uint8Array(buffer, HEADER_START, headerLength));
   const revive = (value) => {

@@ -64,11 +64,11 @@ def _sweep_c(dataset: Dataset) -> None:
             lambda: choose_n_clusters(estimator, dataset.X, candidates, on_iteration=state.checkpoint),
         )
 
-    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium", wrap=False):
         st.markdown(f"**Recommended: c = {choice.best}.** {plain(choice.explanation)}", width="stretch")
         st.number_input("Try up to", **bound("max_c"), width=130, help="The largest c of the sweep.")
     about = "Each validity index against the number of clusters"
-    chart(indices_figure(choice, now["c"]), "indices", 370, about, lambda point: _show(int(point["x"])))
+    chart(indices_figure(choice, now["c"]), "indices", 350, about, lambda point: _show(int(point["x"])))
 
     view = view_of(now, dataset, aspect=1.2)
     for column, c, clusters in zip(

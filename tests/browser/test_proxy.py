@@ -1,0 +1,67 @@
+"""The app behind nginx, set up with the lines that docs/serving.md gives."""
+
+import os
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks import harness
+from fuzzyviz.shipped import shipped
+
+GUIDE = (Path(__file__).parents[2] / "docs" / "serving.md").read_text(encoding="utf-8")
+NGINX = """
+daemon off; master_process off; pid nginx.pid; error_log stderr; events {{}}
+http {{
+    access_log off;
+    client_body_temp_path .; proxy_temp_path .; fastcgi_temp_path .; uwsgi_temp_path .; scgi_temp_path .;
+    {upstream}
+    server {{ listen 127.0.0.1:{port}; {location} }}
+}}
+"""
+
+
+def test_two_replicas_under_a_sub_path(page, tmp_path):
+    nginx = shutil.which("nginx") or shutil.which("/usr/sbin/nginx")
+    if nginx is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("nginx was not found.")
+    location, upstream = re.findall(r"```nginx\n(.*?)```", GUIDE, re.DOTALL)
+    with harness.app("/fuzzy") as one, harness.app("/fuzzy") as other:
+        for documented, replica in (("127.0.0.1:8501", one), ("127.0.0.1:8502", other)):
+            upstream = upstream.replace(documented, replica.url.split("/")[2])
+        port, config = harness.free_port(), tmp_path / "nginx.conf"
+        config.write_text(
+            NGINX.format(
+                upstream=upstream, port=port, location=location.replace("127.0.0.1:8501", "fuzzyviz")
+            )
+        )
+
+        with harness.serving([nginx, "-p", str(tmp_path), "-c", str(config)], port, "/fuzzy") as proxy:
+            page.goto(f"{proxy.url}/compare?step=2")
+            harness.wait_for_rest(page)
+            page.get_by_test_id("player").press("ArrowRight")
+            expect(page.get_by_test_id("player")).to_have_attribute("data-step", "3")
+            page.get_by_role("link", name="Explore").click()
+            page.get_by_text("Upload", exact=True).click()
+            page.locator("input[type=file]").set_input_files(shipped("datasets") / "two-bars.csv")
+            page.get_by_text("· 300 points").wait_for()
+            harness.wait_for_rest(page)
+            page.reload()
+            page.get_by_text("which a link cannot hold").wait_for()
+            harness.wait_for_rest(page)
+            page.get_by_role("button", name="Share and save").click()
+            with page.expect_download() as started:
+                page.get_by_role("button", name="Data (CSV)").click()
+            assert started.value.path().read_text().startswith("x,y,label")
+            page.close()
+
+
+def test_streamlit_run_serves_the_same_app_from_any_folder(page, tmp_path):
+    with harness.streamlit_run(str(Path(__file__).parents[2] / "app.py"), cwd=tmp_path) as server:
+        page.goto(server.url)
+        harness.wait_for_rest(page)
+        expect(page.get_by_test_id("player")).to_contain_text("Converged")
+        expect(page.get_by_text("Deploy")).to_have_count(0)
+        page.close()

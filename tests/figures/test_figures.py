@@ -1,0 +1,151 @@
+from dataclasses import replace
+
+import numpy as np
+import plotly.graph_objects as go
+import pytest
+from PIL.ImageColor import getrgb
+
+from fuzzyviz import choose_n_clusters
+from fuzzyviz.data.dataset import Dataset
+from fuzzyviz.data.generators import Recipe, generate
+from fuzzyviz.data.presets import load_preset
+from fuzzyviz.figures import style
+from fuzzyviz.figures.frames import MAX_DRAWN, Frames
+from fuzzyviz.figures.outcomes import outcomes_figure
+from fuzzyviz.figures.plot import bare_plot, main_plot
+from fuzzyviz.figures.progress import convergence_curves, membership_matrix
+from fuzzyviz.figures.shading import heatmap_colors, point_colors
+from fuzzyviz.figures.sweeps import cross_section_figure, indices_figure
+from fuzzyviz.figures.thumbnail import thumbnail
+from fuzzyviz.figures.view import Plane, View
+from fuzzyviz.studies.fuzzifier import sweep_m
+from fuzzyviz.studies.run import run
+from fuzzyviz.studies.settings import Settings
+from fuzzyviz.studies.starts import study_starts
+from fuzzyviz.ui.fields import MOST_CLUSTERS
+
+ONE_FEATURE = Dataset.from_values("", load_preset("iris").values[:, 2:3], ("length",))
+
+
+def fit(name, method="gk", **settings):
+    dataset = load_preset(name) if isinstance(name, str) else name
+    return run(dataset, Settings(method, **settings)).numbered_steadily()
+
+
+def figure_of(result, step=-1, **choices):
+    view = View(**choices)
+    return main_plot(Frames.of(result), Plane.of(result.dataset, view.axes), view).at(step)
+
+
+def layer(figure, name):
+    return [trace for trace in figure["data"] if trace.get("name") == name]
+
+
+@pytest.mark.parametrize("dataset", [load_preset("iris"), ONE_FEATURE])
+def test_plotly_accepts_every_figure(dataset):
+    result = fit(dataset, "gg", init="fcm")
+    choice = choose_n_clusters(result.model, dataset.X, [2, 3])
+    figures = [
+        figure_of(result, 0, point=3),
+        figure_of(result, cluster=1, axes=None),
+        bare_plot(dataset, View()).at(0),
+        convergence_curves(result.trace).at(3),
+        membership_matrix(Frames.of(result)).at(3),
+        thumbnail(dataset, result.model.clusters_, View()),
+        outcomes_figure(study_starts(dataset, result.settings, 2)),
+        indices_figure(choice, 3),
+        cross_section_figure(sweep_m(result), 2, 0, 1),
+    ]
+    assert [len(go.Figure(figure).data) for figure in figures] == [len(figure["data"]) for figure in figures]
+
+
+def test_ellipses_are_exact_projections_in_the_datas_own_units():
+    result = fit("wine", "gg")
+    figure, scaling, shown = figure_of(result, axes=(12, 0)), result.dataset.scaling, [12, 0]
+    centers = scaling.restore_points(result.model.centers_)[result.order][:, shown]
+    covariances = scaling.restore_covariances(result.model.covariances_)[result.order][:, shown][:, :, shown]
+    for ellipse, center, covariance in zip(layer(figure, "Ellipses"), centers, covariances, strict=True):
+        offsets = np.column_stack([ellipse["x"], ellipse["y"]]) - center
+        assert np.sum(offsets @ np.linalg.inv(covariance) * offsets, axis=1) == pytest.approx(4)
+    assert layer(figure, "Points")[0]["x"] == pytest.approx(result.dataset.values[:, 12])
+    assert figure["layout"]["yaxis"]["scaleratio"] == pytest.approx(scaling.unit[12] / scaling.unit[0])
+
+
+def test_fcm_gets_circles_unless_its_covariances_are_asked_for():
+    result = fit("two-strips", "fcm", c=2)
+    circle, ellipse = (
+        layer(figure_of(result, fcm_covariances=asked), "Ellipses")[0] for asked in (False, True)
+    )
+    assert np.ptp(circle["x"]) == pytest.approx(np.ptp(circle["y"]), rel=0.01)
+    assert np.ptp(ellipse["x"]) > 2 * np.ptp(ellipse["y"])
+
+
+@pytest.mark.parametrize("method", ["fcm", "gk", "gg"])
+def test_the_heatmap_and_its_contours_are_the_models_memberships(method):
+    result = fit("three-shapes", method)
+    heatmap, contours = layer(figure_of(result, cluster=1), "Heatmap")
+    rows, columns = np.indices(heatmap["z"].shape).reshape(2, -1)
+    cells = np.column_stack([heatmap["x0"] + columns * heatmap["dx"], heatmap["y0"] + rows * heatmap["dy"]])
+    assert heatmap["z"].ravel() == pytest.approx(
+        100 * result.model.predict_proba(cells)[:, result.order[1]], abs=0.51
+    )
+    corners = np.column_stack([contours["x"], contours["y"]])
+    on_contours = result.model.predict_proba(corners[np.isfinite(corners[:, 0])])[:, result.order[1]]
+    assert np.median(np.abs(on_contours[:, None] - [0.25, 0.5, 0.75, 0.9]).min(axis=1)) < 0.04
+
+
+@pytest.mark.parametrize("init", ["random", "gk", "auto"])
+def test_shared_frames_stay_within_a_per_cent_of_every_step(init):
+    result = fit("three-shapes", "gg", init=init, tol=1e-9)
+    frames = Frames.of(result)
+    assert len(frames.key_steps) < len(result.trace.steps) / 2
+    for step, frame in enumerate(frames.frame_of_step):
+        assert np.abs(frames.percents[frame] - 100 * result.memberships(step)).max() < 1
+
+
+def test_half_steps_move_one_thing_each_and_trails_grow():
+    result = fit("round-blobs", "fcm", init="random")
+    figures = [figure_of(result, step) for step in range(4)]
+    centers = [layer(figure, "Centres")[0]["x"].tolist() for figure in figures]
+    colors = [layer(figure, "Points")[0]["marker"]["color"] for figure in figures]
+    assert [] == centers[0] != centers[1] == centers[2] != centers[3]
+    assert colors[0] == colors[1] != colors[2] == colors[3]
+    assert layer(figures[1], "Heatmap") == [] != layer(figures[2], "Heatmap")
+    assert layer(figures[3], "Trails")[0]["x"].tolist() == [centers[1][0], centers[3][0]]
+
+
+def test_one_feature_gets_curves_that_sum_to_one():
+    curves = layer(figure_of(fit(ONE_FEATURE)), "Curves")
+    assert len(curves) == 3 and sum(curve["y"] for curve in curves) == pytest.approx(1, abs=1e-6)
+
+
+def test_large_data_is_drawn_as_a_sample():
+    assert len(Frames.of(fit(generate(Recipe(points=30_000)), "fcm", max_iter=5)).points) == MAX_DRAWN
+
+
+def test_moving_a_point_in_the_pca_plane_keeps_what_is_hidden():
+    dataset = load_preset("iris")
+    plane, point = Plane.of(dataset, None), dataset.X[0]
+    moved = plane.moved(point, np.array([1.0, -2.0]))
+    assert plane.to_axes(moved) == pytest.approx([1, -2])
+    assert plane.basis @ plane.basis.T @ (moved - point) == pytest.approx(moved - point)
+
+
+def test_crisp_is_the_clusters_colour_and_shared_is_grey_or_clear():
+    u = np.array([[0, 1, 0], [1 / 3, 1 / 3, 1 / 3]])
+    crisp, shared = point_colors(u).astype(int)
+    assert tuple(crisp) == getrgb(style.PALETTE[1]) and np.ptp(shared) < np.ptp(crisp) / 4
+    assert heatmap_colors(u)[:, 3].tolist() == [82, 0]
+
+
+def test_every_cluster_has_its_own_pair_of_colour_and_symbol():
+    assert len({(style.color(i), style.glyph(i)) for i in range(MOST_CLUSTERS)}) == MOST_CLUSTERS
+
+
+def test_users_text_is_not_markup():
+    nasty = '<a href="x">%{y}$a$'
+    dataset = load_preset("cross")
+    dataset = replace(dataset, features=(nasty, "y"), labels=np.repeat([nasty, "b"], 10))
+    figure = figure_of(fit(dataset, c=2))
+    for text in (figure["layout"]["xaxis"]["title"]["text"], layer(figure, "Points")[0]["hovertext"][0]):
+        assert text == '&lt;a href="x"&gt;&#37;{y}&#36;a&#36;'

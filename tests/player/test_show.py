@@ -1,0 +1,119 @@
+import json
+import zlib
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from fuzzyviz import FCM, GG, GK, GathGeva, ValidationError, play, plot
+from fuzzyviz.data.generators import Recipe, generate
+from fuzzyviz.data.presets import load_preset
+from fuzzyviz.figures.view import View
+from fuzzyviz.player.arithmetic import arithmetic, from_log
+from fuzzyviz.player.offline import player_html
+from fuzzyviz.player.packing import pack
+from fuzzyviz.player.show import build_show
+from fuzzyviz.studies.run import run
+from fuzzyviz.studies.settings import Settings
+
+X = load_preset("three-shapes").X
+
+
+def centers_of(figure):
+    (trace,) = figure.select_traces({"name": "Centres"})
+    return np.column_stack([trace.x, trace.y])
+
+
+def test_packed_arrays_come_back_aligned_and_whole():
+    arrays = [np.arange(3, dtype=np.uint8), np.empty((0, 2)), np.arange(6.0).reshape(2, 3).T, np.arange(5)]
+    packed = zlib.decompress(pack({"arrays": arrays}))
+    start = 8 + int.from_bytes(packed[:8], "little")
+    for array, entry in zip(arrays, json.loads(packed[8:start])["arrays"], strict=True):
+        assert (start + entry["offset"]) % 8 == 0 and entry["dtype"] != "int64"
+        values = np.frombuffer(packed, entry["dtype"], array.size, start + entry["offset"])
+        assert np.array_equal(values.reshape(entry["shape"]), array)
+
+
+@pytest.mark.parametrize(
+    ("logarithm", "text"),
+    [
+        (0, "1.00"),
+        (np.log(1234.2), "1,234"),
+        (np.log(9.999e-9), "1.00e-8"),
+        (2000, "3.88e868"),
+        (-np.inf, "0"),
+    ],
+)
+def test_numbers_are_written_from_their_logarithms(logarithm, text):
+    assert from_log(logarithm) == text
+
+
+@pytest.mark.parametrize("method", ["fcm", "gk", "gg"])
+def test_the_arithmetic_adds_up_at_every_step(method):
+    result = run(load_preset("iris"), Settings(method, m=1.7, init="random", max_iter=6)).numbered_steadily()
+    sums = arithmetic(result, 70)
+    for step, shown in list(enumerate(sums["steps"]))[2:]:
+        *rows, _ = sums["tables"][shown["table"]]
+        distances, pulls, shares, _ = np.array(
+            [[float(cell.replace(",", "")) for cell in row] for row in rows]
+        ).T
+        assert pulls == pytest.approx(distances ** (-1 / 0.7), rel=0.02)
+        assert shares == pytest.approx(pulls / pulls.sum(), abs=0.005)
+        assert shares == pytest.approx(result.memberships(step)[70], abs=0.0005)
+
+
+def test_the_footnote_owns_up_to_projections_and_samples():
+    assert "marginal" in build_show([run(load_preset("iris"), Settings())], View())["footnote"]
+    large = run(generate(Recipe(points=25_000)), Settings("fcm", max_iter=3))
+    assert "All 25,000 rows are fitted; a sample of 20,000" in build_show([large], View())["footnote"]
+
+
+def test_users_text_cannot_leave_the_html_files_title():
+    nasty = "</title></script><img src=x>"
+    dataset = replace(load_preset("cross"), name=nasty, features=(nasty, "y"))
+    html = player_html(run(dataset, Settings(c=2)))
+    assert "<img src=x>" not in html and "&lt;img src=x&gt;" in html
+
+
+@pytest.mark.parametrize(
+    "model", [FCM(), GK(init="random"), GG(random_state=np.random.RandomState(1)), GathGeva()]
+)
+@pytest.mark.filterwarnings("ignore::fuzzyviz.clustering.ClusteringWarning")
+def test_a_fitted_model_is_drawn_as_it_was_fitted_even_without_a_seed(model):
+    assert centers_of(plot(model.fit(X), X)) == pytest.approx(model.centers_)
+
+
+def test_a_trace_is_drawn_at_any_step_with_a_data_frames_names():
+    frame = pd.DataFrame(X, columns=["length", "width"])
+    trace = GK(random_state=0).trace(frame)
+    figure = plot(trace, frame, step=3)
+    assert figure.layout.xaxis.title.text == "length"
+    assert centers_of(figure) == pytest.approx(trace.steps[3].clusters.centers)
+    assert '"showSendToCloud": false' in figure.to_html(include_plotlyjs=False)
+    assert plot(trace, kind="convergence").data[0].y[-1] == trace.steps[-1].objective
+    assert np.sum(plot(trace, kind="matrix").data[0].z, axis=0, dtype=int) == pytest.approx(100, abs=2)
+
+
+def test_the_player_shows_itself_and_saves(tmp_path):
+    player = play([FCM(random_state=0).trace(X), GG(4, random_state=0).fit(X, warn=False)], X)
+    player.save(tmp_path / "player.html")
+    assert (tmp_path / "player.html").read_text(encoding="utf-8") == player.html
+    assert player._repr_html_().count("<") == 2
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda model: plot(model), "the data that it was fitted on"),
+        (lambda model: plot(FCM(), X), "fitted model"),
+        (lambda model: plot(model, X + 1), "not the data"),
+        (lambda model: plot(model, X, step=9999), "step"),
+        (lambda model: plot(model, X, cluster=3), "cluster"),
+        (lambda model: plot(model, X, axes=(0, 2)), "axes"),
+        (lambda model: play(model, X, labels=[1, 2]), "labels"),
+    ],
+)
+def test_mistakes_get_a_sentence(call, cause):
+    with pytest.raises(ValidationError, match=cause):
+        call(FCM().fit(X))
