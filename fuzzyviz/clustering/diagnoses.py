@@ -18,6 +18,8 @@ _PILED_GAP = 0.1
 # ... and their memberships are this alike (a cosine). The arms of a cross share a centre, but not points.
 _PILED_LIKENESS = 0.99
 _LIKENESS_SAMPLE = 2048
+# A cluster is flat in a column if its own variance there is under both of these shares.
+_FLAT_TO_RIDGE, _FLAT_TO_SPREAD = 1e-3, 1e-10
 _MOST_NAMED = 6
 
 
@@ -46,6 +48,8 @@ def diagnose(
         *_column_findings(table.n, bounds, state.clusters, names),
         *_cluster_findings(table, state.clusters, sizes.tolist()),
     ]
+    if fit.method != "fcm":
+        found += _shape_findings(table.n, bounds, fit, state.clusters, sizes, names)
     if fit.tol > 0 and not state.converged:
         found.append(
             Diagnosis(
@@ -91,7 +95,6 @@ def _column_findings(
 
 
 def _cluster_findings(table: Table, clusters: Clusters, sizes: list[int]) -> Iterator[Diagnosis]:
-    c, p = clusters.centers.shape
     piles = _piles(table, clusters)
     for pile in piles:
         yield Diagnosis(
@@ -99,7 +102,7 @@ def _cluster_findings(table: Table, clusters: Clusters, sizes: list[int]) -> Ite
             f"The centres of {_clusters_named(pile)} have piled up in one place, and share the same points. "
             "Try a smaller m, fewer clusters or another start.",
         )
-    apart = [i for i in range(c) if not any(i in pile for pile in piles)]
+    apart = [i for i in range(len(sizes)) if not any(i in pile for pile in piles)]
     if empty := [i for i in apart if sizes[i] == 0]:
         yield Diagnosis(
             "empty",
@@ -111,16 +114,31 @@ def _cluster_findings(table: Table, clusters: Clusters, sizes: list[int]) -> Ite
             f"There is only one point in {'each of ' * (len(single) > 1)}{_clusters_named(single)}, perhaps "
             "an outlier. Check that row, and try leaving it out or using fewer clusters.",
         )
-    if clusters.method == "fcm":
-        return
+
+
+def _shape_findings(
+    n: int, bounds: Floats, fit: Stretch, clusters: Clusters, sizes: Integers, names: Sequence[str] | None
+) -> Iterator[Diagnosis]:
+    c, p = clusters.centers.shape
+    variances = clusters.covariances.diagonal(axis1=1, axis2=2) - clusters.ridges
+    flat = variances < np.minimum(_FLAT_TO_RIDGE * clusters.ridges, _FLAT_TO_SPREAD * fit.spreads**2)
+    flat &= (bounds[0] < bounds[1]) & ((sizes > 1) & ~clusters.collapsed)[:, None]
+    if flat.any():
+        which = _clusters_named(np.flatnonzero(flat.any(axis=1)).tolist())
+        where = listed([column_name(a, names) for a in np.flatnonzero(flat.any(axis=0)).tolist()])
+        yield Diagnosis(
+            "collapsed",
+            f"Only the ridge gives {which} any thickness in {where}, where the points share one value. "
+            "Try another start, fewer clusters, or leaving out columns with few distinct values.",
+        )
     if collapsed := np.flatnonzero(clusters.collapsed).tolist():
         yield Diagnosis(
             "collapsed",
             f"The ridge had to grow, because {_clusters_named(collapsed)} collapsed onto a point, line or "
             "plane. Try fewer clusters, a larger ridge, or leaving out repeated rows and redundant columns.",
         )
-    fewest = min((size for size in sizes if size > 1), default=table.n // c)
-    if fewest <= p or table.n < 2 * c * p:
+    fewest = min((size for size in sizes.tolist() if size > 1), default=n // c)
+    if fewest <= p or n < 2 * c * p:
         yield Diagnosis(
             "few-rows",
             f"There are too few rows per column for {clusters.method.upper()} to learn shapes: a cluster has "

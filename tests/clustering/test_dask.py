@@ -50,7 +50,7 @@ def test_it_stops_at_the_same_iteration_with_a_norm_from_the_data():
 
 
 def test_prediction_is_lazy_even_for_chunks_of_unknown_size():
-    model = GG(random_state=0).fit(X)
+    model = GG(random_state=0).fit(X, warn=False)
     lazy = model.predict_proba(CHUNKED[CHUNKED[:, 0] > 0])
     assert isinstance(lazy, da.Array)
     assert_array_equal(lazy.compute(), model.memberships_[X[:, 0] > 0])

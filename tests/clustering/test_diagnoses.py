@@ -55,3 +55,11 @@ def test_a_ridge_that_had_to_grow_is_recorded(Method):
     model.fit(np.c_[X, X[:, 0]], warn=False)
     assert model.clusters_.collapsed.all()
     assert "clusters 1, 2 and 3" in message(model, "collapsed")
+
+
+def test_a_cluster_that_only_the_ridge_keeps_from_being_flat_is_named():
+    rows = X.copy()
+    rows[:50, 1] = 0.25
+    model = GG(init=[(10, 0), (0, 0), (5, 9)]).fit(rows, warn=False)
+    assert "cluster 2 any thickness in column 2" in message(model, "collapsed")
+    assert GG(reg_covar=1, random_state=0).fit(X * [1, 1e-9]).diagnoses_ == ()
