@@ -21,6 +21,7 @@ from fuzzyviz.clustering.lanes import (
     load,
     maximum,
     minimum,
+    prefetch,
     store,
     total,
 )
@@ -163,6 +164,7 @@ def sweep(
                 new, old = load(w, i, g) * top, load(u, i, start + g)
                 change = maximum(maximum(new - old, old - new) * real, change)
                 store(u, i, start + g, new)
+                prefetch(u, i, start + g + BLOCK)  # The processor cannot follow hops between u's rows.
                 store(w, i, g, new * load(d, i, g) * damping)
             if method == GG:  # The mixture's density is Σ 1/d² over (2π)^(p/2).
                 objective += (log(ratios) - nearest - p * _HALF_LOG_2PI) * real

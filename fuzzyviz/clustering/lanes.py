@@ -13,6 +13,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 from fuzzyviz.clustering.arrays import Floats
@@ -111,6 +112,22 @@ def store(_: Any, table: Any, row: Any, column: Any, value: Any) -> Any:
         builder.store(vector, _address(context, builder, signature, arguments), align=8)
 
     return types.void(table, row, column, _lanes), generate
+
+
+@intrinsic
+def prefetch(_: Any, table: Any, row: Any, column: Any) -> Any:
+    """Start to bring table[row, column, :] into the cache. Beyond the table's end this is harmless."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        byte, number = ir.IntType(8), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [byte.as_pointer(), number, number, number])
+        hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        first = builder.bitcast(_address(context, builder, signature, arguments), byte.as_pointer())
+        for offset in range(0, 8 * WIDTH, _CACHE_LINE):
+            line = builder.gep(first, [number(offset)], source_etype=byte)
+            builder.call(hint, [line, number(0), number(3), number(1)])  # To read, to keep, as data.
+
+    return types.void(table, row, column), generate
 
 
 @intrinsic

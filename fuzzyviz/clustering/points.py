@@ -105,9 +105,12 @@ class Points:
 
         def work(chunks: Iterator[int]) -> None:
             own = kernel.make_workspace(*workspace[:3])
+            # Sums go to cache lines of this thread's own: writing next to another thread stalls both.
+            sums = lane_array(1, moments.size // WIDTH + 1).ravel()[: moments.size].reshape(moments.shape)
             for k in chunks:
                 first, last = groups * k // count, groups * (k + 1) // count
-                results[k] = kernel.sweep(own, first, last, method, m, centers, whitening, offsets, parts[k])
+                results[k] = kernel.sweep(own, first, last, method, m, centers, whitening, offsets, sums)
+                parts[k] = sums
 
         threads.share(work, count)
         parts.sum(axis=0, out=moments)
