@@ -34,6 +34,16 @@ class Diagnosis:
     #: One of `DEGENERATE`, or "constant-column", "collinear-column", "few-rows" or "not-converged".
     kind: str
     message: str
+    #: The indices of the clusters that the message names. It counts them from 1.
+    clusters: tuple[int, ...] = ()
+
+    def renumbered(self, order: Sequence[int] | Integers) -> "Diagnosis":
+        """The same finding for clusters listed in this order: cluster `order[i]` becomes cluster i."""
+        if not self.clusters:
+            return self
+        clusters = tuple(sorted(list(order).index(i) for i in self.clusters))
+        message = self.message.replace(_clusters_named(self.clusters), _clusters_named(clusters), 1)
+        return Diagnosis(self.kind, message, clusters)
 
 
 #: Findings which mean that the fit does not really have the clusters that were asked for.
@@ -101,18 +111,21 @@ def _cluster_findings(table: Table, clusters: Clusters, sizes: list[int]) -> Ite
             "pile-up",
             f"The centres of {_clusters_named(pile)} have piled up in one place, and share the same points. "
             "Try a smaller m, fewer clusters or another start.",
+            tuple(pile),
         )
     apart = [i for i in range(len(sizes)) if not any(i in pile for pile in piles)]
     if empty := [i for i in apart if sizes[i] == 0]:
         yield Diagnosis(
             "empty",
             f"No point belongs mostly to {_clusters_named(empty)}. Try fewer clusters or another start.",
+            tuple(empty),
         )
     if single := [i for i in apart if sizes[i] == 1]:
         yield Diagnosis(
             "tiny",
             f"There is only one point in {'each of ' * (len(single) > 1)}{_clusters_named(single)}, perhaps "
             "an outlier. Check that row, and try leaving it out or using fewer clusters.",
+            tuple(single),
         )
 
 
@@ -124,18 +137,20 @@ def _shape_findings(
     flat = variances < np.minimum(_FLAT_TO_RIDGE * clusters.ridges, _FLAT_TO_SPREAD * fit.spreads**2)
     flat &= (bounds[0] < bounds[1]) & ((sizes > 1) & ~clusters.collapsed)[:, None]
     if flat.any():
-        which = _clusters_named(np.flatnonzero(flat.any(axis=1)).tolist())
+        which = tuple(np.flatnonzero(flat.any(axis=1)).tolist())
         where = listed([column_name(a, names) for a in np.flatnonzero(flat.any(axis=0)).tolist()])
         yield Diagnosis(
             "collapsed",
-            f"Only the ridge gives {which} any thickness in {where}, where the points share one value. "
-            "Try another start, fewer clusters, or leaving out columns with few distinct values.",
+            f"Only the ridge gives {_clusters_named(which)} any thickness in {where}, where the points share "
+            "one value. Try another start, fewer clusters, or leaving out columns with few distinct values.",
+            which,
         )
     if collapsed := np.flatnonzero(clusters.collapsed).tolist():
         yield Diagnosis(
             "collapsed",
             f"The ridge had to grow, because {_clusters_named(collapsed)} collapsed onto a point, line or "
             "plane. Try fewer clusters, a larger ridge, or leaving out repeated rows and redundant columns.",
+            tuple(collapsed),
         )
     fewest = min((size for size in sizes.tolist() if size > 1), default=n // c)
     if fewest <= p or n < 2 * c * p:

@@ -141,7 +141,8 @@ class FuzzyClustering(ClusterMixin, BaseEstimator):
         fit = Stretch(
             self._method, float(self.m), int(self.max_iter), float(self.tol), norm, self._ridge(), spreads
         )
-        start = self._start(table, fit, on_iteration)
+        seed = inputs.as_seed(self.random_state)
+        start = self._start(table, fit, np.random.default_rng(seed), on_iteration)
         if traced:
             state, steps = fitting.run_traced(table, start, fit, on_iteration)
         else:
@@ -152,6 +153,7 @@ class FuzzyClustering(ClusterMixin, BaseEstimator):
         diagnoses = diagnose(table, bounds, fit, state, sizes, names)
         self._remember_columns(X, table.p)
         self.memberships_, self.labels_, self.diagnoses_ = table.memberships(), labels, diagnoses
+        self.seed_ = seed
         self._remember(state)
         for diagnosis in diagnoses if warn else ():
             warnings.warn(diagnosis.message, ClusteringWarning, stacklevel=3)
@@ -161,9 +163,10 @@ class FuzzyClustering(ClusterMixin, BaseEstimator):
         random = None if isinstance(start.source, Clusters) else start.source
         return Trace(table.rows, tuple(steps), start.description, state.converged, state.iteration, random)
 
-    def _start(self, table: Table, fit: Stretch, on_iteration: Callback) -> starts.Start:
+    def _start(
+        self, table: Table, fit: Stretch, rng: np.random.Generator, on_iteration: Callback
+    ) -> starts.Start:
         c, init_iter, n_init = int(self.n_clusters), int(self.init_iter), int(self.n_init)
-        rng = inputs.as_generator(self.random_state)
         if not isinstance(self.init, str):
             return starts.given_start(self.init, c, table.p, fit)
         rows = starts.seeding_rows(table, c, rng)
@@ -243,6 +246,8 @@ class FCM(FuzzyClustering):
     score_ : float
         −`objective_`, so that higher is better.
     diagnoses_ : tuple of Diagnosis
+    seed_ : int
+        As `random_state`, it repeats this fit, even one that was given no seed.
 
     Examples
     --------

@@ -3,6 +3,7 @@
 from typing import Any, Self
 
 from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator
 from sklearn.exceptions import NotFittedError
 
 from fuzzyviz.clustering import inputs
@@ -11,7 +12,7 @@ from fuzzyviz.clustering.estimators import GG, RandomState
 from fuzzyviz.clustering.trace import Trace
 
 
-class GathGeva:
+class GathGeva(BaseEstimator):
     """Gath-Geva clustering that partitions the data it is fitted to, and no other.
 
     The parameters and fitted attributes are those of `GG`, but `init` is "fcm" or "random", and a bad

@@ -1,6 +1,7 @@
 """Check data and parameters. Every refusal is a sentence that names what is wrong."""
 
 import math
+import secrets
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from numbers import Integral, Real
@@ -107,13 +108,12 @@ def one_of(name: str, value: Any, options: Collection[str], hint: str = "") -> s
     return value
 
 
-def as_generator(random_state: Any) -> np.random.Generator:
-    """A generator for `random_state`. NumPy's global one is neither read nor changed."""
+def as_seed(random_state: Any) -> int:
+    """A number that repeats the fit. NumPy's global generator is neither read nor changed."""
+    if random_state is None:
+        return secrets.randbits(32)
     if isinstance(random_state, np.random.RandomState):
-        random_state = random_state.randint(2**31)
-    try:
-        return np.random.default_rng(random_state)
-    except (TypeError, ValueError):
-        raise ValidationError(
-            f"random_state must be None, a whole number of at least 0 or a generator, not {random_state!r}."
-        ) from None
+        return int(random_state.randint(2**31 - 1))
+    if isinstance(random_state, np.random.Generator):
+        return int(random_state.integers(2**32))
+    return whole_number("random_state", random_state, 0)

@@ -63,3 +63,11 @@ def test_a_cluster_that_only_the_ridge_keeps_from_being_flat_is_named():
     model = GG(init=[(10, 0), (0, 0), (5, 9)]).fit(rows, warn=False)
     assert "cluster 2 any thickness in column 2" in message(model, "collapsed")
     assert GG(reg_covar=1, random_state=0).fit(X * [1, 1e-9]).diagnoses_ == ()
+
+
+def test_findings_can_follow_a_renumbering_of_the_clusters():
+    model = FCM(init=[(0, 0), (8, 5), (0, 0)]).fit(np.c_[X[:, 0], np.zeros(150)], warn=False)
+    column, pile = (diagnosis.renumbered(np.array([1, 2, 0])) for diagnosis in model.diagnoses_)
+    assert column == model.diagnoses_[0]
+    assert pile.clusters == (1, 2)
+    assert "clusters 2 and 3" in pile.message

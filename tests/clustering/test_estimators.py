@@ -136,6 +136,13 @@ def test_a_generator_serves_as_the_seed(make):
     assert_array_equal(first, second)
 
 
+@pytest.mark.parametrize("random_state", [None, 7, np.random.default_rng(0)])
+def test_the_fitted_seed_repeats_the_fit(random_state):
+    model = FCM(init="random", tol=0, max_iter=1, random_state=random_state).fit(X, warn=False)
+    centers = model.centers_
+    assert_array_equal(model.set_params(random_state=model.seed_).fit(X, warn=False).centers_, centers)
+
+
 @pytest.mark.parametrize("calls", [1, 5])
 @pytest.mark.parametrize(("rows", "init"), [(X, "auto"), (overlapping(100_000, 2, 3)[0], "random")])
 def test_an_exception_from_the_callback_leaves_the_estimator_unfitted(calls, rows, init):
