@@ -83,7 +83,9 @@ class GathGeva(BaseEstimator):
         return GG(*shared, random_state=self.random_state, reg_covar=self.reg_covar)
 
     def _adopt(self, estimator: GG) -> None:
-        vars(self).update({name: value for name, value in vars(estimator).items() if name.endswith("_")})
+        for name, value in vars(estimator).items():
+            if name.endswith("_"):
+                setattr(self, name, value)
 
     def _check_partition(self, X: ArrayLike | None) -> None:
         if X is not None:
