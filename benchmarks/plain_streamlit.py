@@ -1,7 +1,7 @@
 """The baseline: a slider, a rerun and `st.plotly_chart`, as Streamlit is ordinarily used.
 
-It is given every advantage that costs no design: the fits are cached, colours are numbers, the three panels are
-one figure, and the link chooses SVG or WebGL so that the benchmark can take the faster.
+It is given every advantage that costs no design: the fits are cached, colours are numbers, the three panels
+are one figure, and the link chooses SVG or WebGL so that the benchmark can take the faster.
 """
 
 import numpy as np

@@ -21,7 +21,7 @@ BASELINE_STEP = "document.querySelector('.gtitle')?.textContent"
 STOPWATCH = """([read, waitForFrame]) => {
   const value = new Function(`return ${read}`), before = value();
   let pressed;
-  for (const name of ["keydown", "pointerup"]) addEventListener(name, (event) => (pressed ??= event.timeStamp), { capture: true, once: true });
+  addEventListener("keydown", (event) => (pressed = event.timeStamp), { capture: true, once: true });
   window.stopwatch = new Promise((resolve) => {
     const stop = () => resolve(performance.now() - pressed);
     const watcher = new MutationObserver(() => {
@@ -38,7 +38,8 @@ FRAME_RATE = f"""() => new Promise((resolve) => {{
   new MutationObserver(() => {{
     painted.set(player.dataset.step, performance.now());
     const times = [...painted.values()];
-    if (+player.dataset.step === player.dataset.steps - 1) resolve((1000 * (times.length - 1)) / (times.at(-1) - times[0]));
+    const rate = (1000 * (times.length - 1)) / (times.at(-1) - times[0]);
+    if (+player.dataset.step === player.dataset.steps - 1) resolve(rate);
   }}).observe(player, {{ attributeFilter: ["data-step"] }});
   player.querySelector(".play").click();
 }})"""

@@ -101,7 +101,8 @@ def main() -> None:
                 )
     publish(
         "waits",
-        f"From the command to the first plot: {cold} the first time, which compiles the kernels, and {warm} later.",
+        f"From the command to the first plot: {cold} the first time, which compiles the kernels, "
+        f"and {warm} later.",
         table(
             ["", *(f"{size:,} rows" for size in SIZES)],
             [[name, *(each[name] for each in columns)] for name in columns[0]],

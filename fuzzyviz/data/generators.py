@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from fuzzyviz.data.dataset import Dataset
 from fuzzyviz.data.scaling import Scale
@@ -62,7 +62,7 @@ def plan_blobs(recipe: Recipe) -> list[Blob]:
     # A sunflower spiral spaces any number of blobs evenly; it is then stretched to the asked separation.
     turns = GOLDEN_ANGLE * index + _frozen_stream(recipe.data_seed).uniform(0, 2 * np.pi)
     places = np.sqrt(index + 0.5)[:, None] * np.column_stack([np.cos(turns), np.sin(turns)])
-    axes = [_axes(spread, angle) for spread, angle in zip(spreads, degrees, strict=True)]
+    axes = [_axes(spread, float(angle)) for spread, angle in zip(spreads, degrees, strict=True)]
     gaps = [_separation(places[i] - places[j], axes[i], axes[j]) for i, j in combinations(index, 2)]
     places *= recipe.separation / min(gaps, default=np.inf)
     return [Blob(int(sizes[i]), tuple(places[i]), tuple(spreads[i]), float(degrees[i])) for i in index]
@@ -80,7 +80,7 @@ def sample_blobs(
         ]
     )
     strays = points.mean(axis=0) + random.uniform(-1, 1, (outliers, 2)) * np.ptp(points, axis=0)
-    labels = np.repeat([*range(1, len(blobs) + 1), None], [*(blob.size for blob in blobs), outliers])  # type: ignore[arg-type]
+    labels = np.repeat([*range(1, len(blobs) + 1), None], [*(blob.size for blob in blobs), outliers])
     return np.vstack([points, strays]), labels
 
 
@@ -89,7 +89,7 @@ def _frozen_stream(seed: int) -> np.random.RandomState:
     return np.random.RandomState(seed)
 
 
-def _axes(spread: Sequence[float], degrees: float) -> NDArray[np.float64]:
+def _axes(spread: ArrayLike, degrees: float) -> NDArray[np.float64]:
     """The blob's long and short axes as rows, each one standard deviation long."""
     cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
     return np.diag(spread) @ np.array([[cos, sin], [-sin, cos]])

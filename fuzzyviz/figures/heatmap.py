@@ -21,7 +21,7 @@ CONTOURS = (25, 50, 75, 90)
 
 
 def fields(frames: Frames, plane: Plane, grid: NDArray[np.float64]) -> Iterator[NDArray[np.float64]]:
-    """The memberships at positions on the axes, for each frame but one of random memberships, which has none."""
+    """The memberships at positions on the axes, for each frame. A frame of random memberships has none."""
     in_plane = plane.from_axes(grid)
     for source in filter(None, frames.sources):
         yield source.project(plane.basis, plane.origin).memberships(in_plane)[:, frames.replay.order]

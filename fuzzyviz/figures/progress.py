@@ -58,7 +58,7 @@ def convergence_curves(trace: Trace) -> Animation:
 
 
 def membership_matrix(frames: Frames) -> Animation:
-    """U itself, a row for each cluster. Points keep one order, by where they end up, so that blocks emerge."""
+    """U itself, a row for each cluster. Points are ordered by where they end up, so that blocks emerge."""
     final, assigned = frames.percents[-1].astype(int), frames.assigned[-1]
     ranked = np.lexsort((-final.max(axis=1), assigned))
     shown = ranked[np.linspace(0, len(ranked) - 1, min(len(ranked), MATRIX_POINTS)).astype(int)]

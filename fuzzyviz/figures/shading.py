@@ -8,7 +8,7 @@ from fuzzyviz.clustering.compiling import compiled
 from fuzzyviz.figures.style import NEUTRAL, PALETTE
 
 HEATMAP_OPACITY = 0.32
-# Steps of 8 cannot be seen through so faint a layer, and they make a heatmap far quicker to compress and send.
+# Steps of 8 cannot be seen through so faint a layer, and make a heatmap far quicker to compress and send.
 COARSER_RGB = 0x00070707
 _COLORS = np.array([getrgb(color) for color in PALETTE], dtype=np.float64)
 _GREY = np.array(getrgb(NEUTRAL), dtype=np.float64)
@@ -17,7 +17,7 @@ _GREY = np.array(getrgb(NEUTRAL), dtype=np.float64)
 def point_colors(memberships: NDArray[np.float64]) -> NDArray[np.uint8]:
     """RGB for each row: its clusters' colours in the shares u², and grey for the rest.
 
-    A crisp point has its cluster's colour. A shared one turns grey, so a mix is never taken for a third cluster.
+    A crisp point has its cluster's colour. A shared one turns grey, and so never looks like a third cluster.
     """
     return _shaded(memberships, 3)
 

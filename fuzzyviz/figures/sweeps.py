@@ -15,7 +15,7 @@ DASHES = ("solid", "dash", "dashdot", "dot", "longdash")
 
 
 def indices_figure(choice: ClusterChoice, current: int) -> dict[str, Any]:
-    """A small plot for each index, the deciding ones first. A star marks its pick, and a band the current c."""
+    """A small plot for each index, the deciding ones first. A star marks its pick, a band the current c."""
     names = sorted(choice.indices, key=lambda name: name not in choice.deciding)
     layout = style.layout(
         margin={"l": 46, "r": 6, "t": 42, "b": 40}, annotations=[], shapes=[], hoverdistance=60
@@ -26,7 +26,7 @@ def indices_figure(choice: ClusterChoice, current: int) -> dict[str, Any]:
         suffix, index, pick = place + 1 if place else "", INDICES[name], choice.picks.get(name)
         x, y = f"x{suffix}", f"y{suffix}"
         color = style.ACCENT if name in choice.deciding else style.NEUTRAL
-        shared = {"fixedrange": True, "tickfont": {"size": 12}}
+        shared: dict[str, Any] = {"fixedrange": True, "tickfont": {"size": 12}}
         layout[f"xaxis{suffix}"] = style.axis(
             "Clusters c" if row else "",
             domain=[column * 0.263, column * 0.263 + 0.21],

@@ -22,7 +22,7 @@ COLUMNS = [
 ]
 NOTES = {
     "random": "These shares are random: no distance has been measured yet.",
-    "clusters": "The centres have just moved, pulled by these weights. The distances are from before the move.",
+    "clusters": "These weights have just moved the centres. The distances are from before the move.",
     "memberships": "Each share is the cluster's pull divided by the total pull.",
 }
 

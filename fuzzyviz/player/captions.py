@@ -8,7 +8,7 @@ from fuzzyviz.clustering import Step, Trace
 
 
 def typeset(formula: str) -> str:
-    """`x_{k}` and `u^{m}` as HTML. One line of plain type reads from the back of a room, and works offline."""
+    """`x_{k}` and `u^{m}` as HTML. One line of plain type reads well from afar, and works offline."""
     formula = re.sub(r"(?<![A-Za-z])([A-Za-z])(?![A-Za-z])", r"⟨\1⟩", formula)
     formula = re.sub(r"_\{(.*?)\}", r"<sub>\1</sub>", formula)
     formula = re.sub(r"\^\{(.*?)\}", r"<sup>\1</sup>", formula)

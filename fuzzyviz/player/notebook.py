@@ -84,7 +84,7 @@ def plot(
 
 
 def play(fit: Any, data: Any = None, *, labels: Any = None, **view: Any) -> Player:
-    """The player for a fit, or for a list of fits of the same data side by side. Arguments are as for `plot`."""
+    """The player for a fit, or for a list of fits side by side. The arguments are those of `plot`."""
     first, *others = [
         _replay(each, data, labels) for each in (fit if isinstance(fit, list | tuple) else [fit])
     ]

@@ -1,4 +1,4 @@
-"""A show as deflated bytes: the length of a JSON header, the header, then the raw arrays that it points to."""
+"""A show as deflated bytes: the length of a JSON header, the header, then the arrays that it points to."""
 
 import json
 import zlib

@@ -50,7 +50,7 @@ class Run(Replay):
 
     @property
     def diagnoses(self) -> list[str]:
-        return [diagnosis.message for diagnosis in self.model.diagnoses_]
+        return [diagnosis.renumbered(self.order).message for diagnosis in self.model.diagnoses_]
 
     def numbered_like(self, reference: NDArray[np.intp]) -> Self:
         """The same run, with each cluster numbered as the reference group that it is most like."""

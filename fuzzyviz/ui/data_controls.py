@@ -57,12 +57,14 @@ def _preset() -> None:
 
 
 def _blobs() -> None:
-    with st.popover(
-        "Shape the blobs", icon=":material/tune:", width="stretch", help="Number, shape and overlap."
+    with (
+        st.popover(
+            "Shape the blobs", icon=":material/tune:", width="stretch", help="Number, shape and overlap."
+        ),
+        st.container(key="blob_controls", gap=None, width=225),
     ):
-        with st.container(key="blob_controls", gap=None, width=225):
-            for name, (label, step, about) in BLOB_SLIDERS.items():
-                st.slider(label, **bound(name), step=step, format="%g", help=about)
+        for name, (label, step, about) in BLOB_SLIDERS.items():
+            st.slider(label, **bound(name), step=step, format="%g", help=about)
     points, seed = st.columns(2)
     points.number_input("Points", **bound("points"), step=50, help="Points in all blobs together.")
     seed.number_input("Data seed", **bound("data_seed"), help="Another seed gives other places and points.")

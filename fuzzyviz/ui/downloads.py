@@ -15,25 +15,28 @@ from fuzzyviz.ui.sources import Source
 def downloads(source: Source, make_show: Callable[[], Show], run: Run | None = None) -> None:
     """The offline player and the data; with a single run, its results and script too."""
     dataset = source.dataset
-    with st.popover("Share and save", icon=":material/download:", help="The link, and files to download."):
-        with st.container(width=340, gap="xsmall"):
-            if source.fits_in_link:
-                st.caption(
-                    "The address in your browser holds this whole experiment, step included. Copy it to share it."
-                )
-            else:
-                st.caption(
-                    "A link holds your settings, but cannot hold uploaded or drawn data. Send the data's CSV with it."
-                )
-            _button("Data (CSV)", "data.csv", lambda: dataset_csv(dataset), "The points that are clustered.")
-            _button(
-                "Player for slides (HTML)",
-                "player.html",
-                lambda: show_html(make_show(), dataset.name),
-                "One file that plays without a server or a network. It contains the drawn points.",
+    with (
+        st.popover("Share and save", icon=":material/download:", help="The link, and files to download."),
+        st.container(width=340, gap="xsmall"),
+    ):
+        if source.fits_in_link:
+            st.caption(
+                "The address in your browser holds this whole experiment, step included. Copy it to share it."
             )
-            if run is not None:
-                _run_downloads(source, run)
+        else:
+            st.caption(
+                "A link holds your settings, but cannot hold uploaded or drawn data. Send the "
+                "data's CSV with it."
+            )
+        _button("Data (CSV)", "data.csv", lambda: dataset_csv(dataset), "The points that are clustered.")
+        _button(
+            "Player for slides (HTML)",
+            "player.html",
+            lambda: show_html(make_show(), dataset.name),
+            "One file that plays without a server or a network. It contains the drawn points.",
+        )
+        if run is not None:
+            _run_downloads(source, run)
 
 
 def _run_downloads(source: Source, run: Run) -> None:

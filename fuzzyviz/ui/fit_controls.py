@@ -71,7 +71,8 @@ CONTROLS: dict[str, tuple[Any, str, dict[str, Any]]] = {
         "Ridge",
         {
             "format_func": "{:g}".format,
-            "help": "Share of a cluster's mean variance added in every direction, to keep GK and GG from flattening it.",
+            "help": "Share of a cluster's mean variance added in every direction, to keep GK and "
+            "GG from flattening it.",
         },
     ),
     "scale": (
@@ -79,7 +80,8 @@ CONTROLS: dict[str, tuple[Any, str, dict[str, Any]]] = {
         "Scaling",
         {
             "format_func": SCALES.__getitem__,
-            "help": f"Automatic standardises columns whose spreads differ more than {SPREAD_RATIO_LIMIT}-fold. "
+            "help": "Automatic standardises columns whose spreads differ more than "
+            f"{SPREAD_RATIO_LIMIT}-fold. "
             "Axes and results stay in the data's own units.",
         },
     ),
@@ -93,7 +95,7 @@ def control(name: str, field: str | None = None, shown: Any = None, **overrides:
 
 
 def fit_controls(stand_ins: Mapping[str, Callable[[], None]]) -> None:
-    """All the settings. A page that varies the method or the start itself gives a stand-in for that control."""
+    """All the settings. A page that varies the method or the start gives a stand-in for that control."""
     settings = state.settings()
     stand_ins.get("method", lambda: control("method"))()
     control("c")

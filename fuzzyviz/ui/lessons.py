@@ -41,7 +41,8 @@ $$
 
 The table beside the plot does this sum for the middle point, and gets 0.5 for each wing.
 """,
-        "The corner (−3, 2) is almost twice as far from the left centre as (−1, 0) is. Its share in the left wing is…",
+        "The corner (−3, 2) is almost twice as far from the left centre as (−1, 0) is. Its share "
+        "in the left wing is…",
         ("about half as large", "about the same", "larger by far"),
         1,
         """
@@ -98,8 +99,8 @@ only 2 : 1 at $m = 3$.
         2,
         """
 A point's strongest membership falls from 0.90 on average to 0.54, while no point changes cluster and the
-centres barely move. At $m = 1.05$ the memberships are all but 0 or 1, as in k-means. So $m$ is a choice of how
-much doubt to show, and 2 is the custom.
+centres barely move. At $m = 1.05$ the memberships are all but 0 or 1, as in k-means. So $m$ is a choice of
+how much doubt to show, and 2 is the custom.
 """,
         "round-blobs",
         {"method": "fcm"},
@@ -110,8 +111,9 @@ much doubt to show, and 2 is the custom.
         "Shape",
         "Why FCM cuts long clusters, and GK does not",
         r"""
-FCM measures plain distance, so it sees every cluster as a circle. **Gustafson-Kessel** (GK) gives each cluster
-a ruler of its own, made from its fuzzy covariance $F_i$. With $\delta = x_k - v_i$ and $p$ features:
+FCM measures plain distance, so it sees every cluster as a circle. **Gustafson-Kessel** (GK) gives each
+cluster a ruler of its own, made from its fuzzy covariance $F_i$. With $\delta = x_k - v_i$ and $p$
+features:
 
 $$
 d_{ik}^2 = \det(F_i)^{1/p}\; \delta^\top F_i^{-1} \delta
@@ -124,8 +126,8 @@ A step along the cluster now counts for less than a step across it.
         1,
         """
 FCM cuts across both strips, and its ARI is about 0: no better than chance. That is no bad luck. Two compact
-halves really have a smaller $J$ than two long strips, so no seed helps. Now choose **GK**: its ellipses stretch
-along the strips, and the ARI is 1.
+halves really have a smaller $J$ than two long strips, so no seed helps. Now choose **GK**: its ellipses
+stretch along the strips, and the ARI is 1.
 """,
         "two-strips",
         {"method": "fcm", "init": "random"},
@@ -161,8 +163,8 @@ memberships far crisper.
         "Starts and local optima",
         r"""
 A run only improves on where it is, so it ends at a **local** optimum near its start. GG, with the most
-freedom, has many. The usual advice is to warm up with FCM first. Without labels, GG's runs are ranked by their
-log-likelihood:
+freedom, has many. The usual advice is to warm up with FCM first. Without labels, GG's runs are ranked by
+their log-likelihood:
 
 $$
 \sum_k \log \sum_i P_i \, \mathcal N(x_k \mid v_i, F_i)

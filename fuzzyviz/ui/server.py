@@ -56,7 +56,7 @@ async def _player_file(request: Request) -> Response:
 
 
 async def _inner_page(_: Request) -> Response:
-    """Streamlit's page, told where its server is. Left to guess, it tries under /compare first and logs errors."""
+    """Streamlit's page, told where its server is. Left to guess, it tries /compare first, and logs errors."""
     page = (files("streamlit") / "static" / "index.html").read_text(encoding="utf-8")
     hint = "<script>window.__streamlit = { BACKEND_BASE_URL: new URL('.', location).href }</script>"
     return HTMLResponse(page.replace("<head>", f"<head>{hint}", 1), headers={"Cache-Control": "no-cache"})
@@ -65,7 +65,8 @@ async def _inner_page(_: Request) -> Response:
 def _apologise(_: Exception) -> bool:
     """Streamlit has already logged the traceback."""
     st.error(
-        "Something went wrong with these settings. Change one, or reload the page. The server's log has the details."
+        "Something went wrong with these settings. Change one, or reload the page. The server's "
+        "log has the details."
     )
     return True
 
@@ -99,8 +100,10 @@ def serve(
     config = dict(_flatten(tomllib.loads(shipped(".streamlit/config.toml").read_text(encoding="utf-8"))))
     config |= {"server.address": host, "server.port": port, "server.baseUrlPath": base_path.strip("/")}
     config |= {"logger.hideWelcomeMessage": True, "logger.level": "warning"}
+    arguments = app_arguments(base_path)
+    arguments["lifespan"] = announce
     with suppress(KeyboardInterrupt):
-        st.App(main, **app_arguments(base_path) | {"lifespan": announce}).run(config=config)
+        st.App(main, **arguments).run(config=config)
 
 
 def _free_port(host: str, wanted: int | None) -> int:

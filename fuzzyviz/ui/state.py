@@ -64,10 +64,10 @@ def bound(name: str, shown: Any = None) -> dict[str, Any]:
     return limits | {"key": name, "on_change": lambda: change(**{name: st.session_state[name]})}
 
 
-def chosen_from(name: str, options: range) -> dict[str, Any]:
+def chosen_from(name: str, options: range, on_change: Callable[[], None] | None = None) -> dict[str, Any]:
     """As `bound`, for a whole number that is picked from a list."""
-    tied = bound(name)
-    return {"options": options, "key": name, "on_change": tied["on_change"]}
+    set_field = bound(name)["on_change"]
+    return {"options": options, "key": name, "on_change": on_change or set_field}
 
 
 def read_link() -> None:
@@ -127,5 +127,5 @@ def remember(slot: str, key: Hashable, compute: Callable[[], T]) -> T:
 
 
 def checkpoint() -> None:
-    """Let Streamlit end this run if the visitor has changed something or left: it checks on every state access."""
+    """Let Streamlit end this run if the visitor has moved on or left. It checks on every state access."""
     st.session_state.get("experiment")

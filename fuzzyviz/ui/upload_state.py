@@ -89,7 +89,8 @@ class UploadState:
             _VISITORS.add(self)
         if len(data) > SMALL_FILE_BYTES and others + len(data) > MAX_FILE_MB * BYTES_PER_MB:
             problem = (
-                f"This server holds {MAX_FILE_MB} MB of uploads for all its visitors, and has no room for this one "
+                f"This server holds {MAX_FILE_MB} MB of uploads for all its visitors, and has no "
+                "room for this one "
                 "now. Try a smaller file, try later, or run fuzzyviz on your own machine."
             )
             self.refused = Attempt(name, b"", choices, problem=problem)

@@ -1,5 +1,7 @@
 """How the plot is looked at: its axes, its heatmap, and the point under inspection."""
 
+from functools import partial
+
 import numpy as np
 import streamlit as st
 
@@ -12,7 +14,7 @@ from fuzzyviz.ui.state import bound, chosen_from
 
 
 def view_of(values: Experiment, dataset: Dataset, aspect: float = 1.6) -> View:
-    point = np.flatnonzero(dataset.rows == values["row"] - 1) if values["row"] else []
+    point = np.flatnonzero(dataset.rows == values["row"] - 1)
     return View(
         axes=None if values["plane"] == "pca" else (values["x"], values["y"]),
         cluster=values["heatmap"] - 1 if 0 < values["heatmap"] <= values["c"] else None,
@@ -25,30 +27,32 @@ def view_of(values: Experiment, dataset: Dataset, aspect: float = 1.6) -> View:
 
 def view_controls(dataset: Dataset, with_arithmetic: bool = True) -> None:
     p, c = len(dataset.features), state.experiment()["c"]
-    with st.popover("View", icon=":material/visibility:", help="Axes, the heatmap of one cluster, and more."):
-        with st.container(width=320):
-            if p > 2:
-                _axes_controls(dataset)
-            if p > 1:
-                st.selectbox(
-                    "Heatmap",
-                    **chosen_from("heatmap", range(c + 1)),
-                    format_func=lambda k: f"Cluster {k}, with contours" if k else "All clusters, blended",
-                    help="The membership that a point would have anywhere in the plane.",
-                )
-                st.radio(
-                    "Outline FCM's clusters by",
-                    **bound("fcm_shape"),
-                    format_func={
-                        "circles": "the circles that its distance uses",
-                        "covariances": "their fuzzy covariances",
-                    }.__getitem__,
-                    help="FCM's clusters have covariances, but its distance ignores them.",
-                )
-            if with_arithmetic:
-                st.number_input(
-                    "Show the arithmetic of row", **bound("row"), help="Or click a point. 0 shows none."
-                )
+    with (
+        st.popover("View", icon=":material/visibility:", help="Axes, the heatmap of one cluster, and more."),
+        st.container(width=320),
+    ):
+        if p > 2:
+            _axes_controls(dataset)
+        if p > 1:
+            st.selectbox(
+                "Heatmap",
+                **chosen_from("heatmap", range(c + 1)),
+                format_func=lambda k: f"Cluster {k}, with contours" if k else "All clusters, blended",
+                help="The membership that a point would have anywhere in the plane.",
+            )
+            st.radio(
+                "Outline FCM's clusters by",
+                **bound("fcm_shape"),
+                format_func={
+                    "circles": "the circles that its distance uses",
+                    "covariances": "their fuzzy covariances",
+                }.__getitem__,
+                help="FCM's clusters have covariances, but its distance ignores them.",
+            )
+        if with_arithmetic:
+            st.number_input(
+                "Show the arithmetic of row", **bound("row"), help="Or click a point. 0 shows none."
+            )
 
 
 def _axes_controls(dataset: Dataset) -> None:
@@ -62,8 +66,7 @@ def _axes_controls(dataset: Dataset) -> None:
     for name, other, label in (("x", "y", "Across"), ("y", "x", "Up")):
         st.selectbox(
             label,
-            **chosen_from(name, range(len(dataset.features)))
-            | {"on_change": _choose_axis, "args": (name, other)},
+            **chosen_from(name, range(len(dataset.features)), partial(_choose_axis, name, other)),
             format_func=dataset.features.__getitem__,
             disabled=plane == "pca",
             help=f"The feature on the {name} axis.",

@@ -16,14 +16,15 @@ from benchmarks.visitor import Visitor
 from fuzzyviz.data.generators import Recipe, generate
 from fuzzyviz.data.writing import dataset_csv
 
-# The app, under an audit hook that logs each file opened for writing, and logs and blocks each connection out.
+# The app, under an audit hook that logs files opened for writing, and logs and blocks connections out.
 WATCHED_APP = """
 import os, sys
 log = open(sys.argv[1], "w", buffering=1)
 def watch(event, arguments):
     if event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR) and not isinstance(arguments[0], int):
         print("write", arguments[0], file=log)
-    if event in ("socket.connect", "socket.sendto", "socket.getaddrinfo") and "127.0.0.1" not in repr(arguments[-1:] + arguments[:1]):
+    where = {"socket.connect": 1, "socket.sendto": 1, "socket.getaddrinfo": 0}.get(event)
+    if where is not None and "127.0.0.1" not in repr(arguments[where]):
         print("network", arguments, file=log)
         raise OSError("blocked")
 sys.dont_write_bytecode = True

@@ -79,7 +79,8 @@ def _sweep_c(dataset: Dataset) -> None:
             card(thumbnail(dataset, clusters, view), str(c), label, partial(_show, c))
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(
-            "★ marks an index's pick; the purple indices decide for this method. Click any value, or a picture, to see that partition.",
+            "★ marks an index's pick; the purple indices decide for this method. Click any value, "
+            "or a picture, to see that partition.",
             width="stretch",
         )
         with st.popover("What the indices measure", help="A sentence on each."):

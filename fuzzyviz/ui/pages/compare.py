@@ -117,7 +117,8 @@ def _panel_controls(panels: str) -> None:
                         value=None,
                         step=0.05,
                         placeholder="as in the sidebar",
-                        help=f"From {FIELDS['m'].low} to {FIELDS['m'].high:g}. Leave it empty to follow the sidebar.",
+                        help=f"From {FIELDS['m'].low} to {FIELDS['m'].high:g}. Leave it empty to "
+                        "follow the sidebar.",
                     )
 
 

@@ -26,7 +26,7 @@ def page(source: Source) -> None:
     now = state.experiment()
     st.segmented_control(
         "Lesson",
-        **chosen_from("lesson", range(1, len(LESSONS) + 1)) | {"on_change": _open_lesson},
+        **chosen_from("lesson", range(1, len(LESSONS) + 1), _open_lesson),
         format_func=lambda number: f"{number} · {LESSONS[number - 1].short_title}",
         required=True,
         width="stretch",
@@ -98,7 +98,8 @@ def _knobs(lesson: Lesson, values: Experiment, source: Source) -> DeltaGenerator
             **bound("lesson_data"),
             format_func={"lesson": "The lesson's", "mine": "Mine"}.__getitem__,
             width=135,
-            help=f"Yours is what you chose on the other pages: {plain(source.dataset.name)}. The text speaks of the lesson's.",
+            help=f"Yours is what you chose on the other pages: {plain(source.dataset.name)}. The "
+            "text speaks of the lesson's.",
         )
         if st.button("Open in Explore", help="Carry on from exactly here, with every control."):
             state.change(**{name: values[name] for name in DATA_FIELDS | FIT_FIELDS | VIEW_FIELDS})

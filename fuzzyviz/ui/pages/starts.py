@@ -81,7 +81,10 @@ def _verdict(study: StartStudy, dataset: Dataset) -> str:
     elif low == high:
         verdict = f"{method} {goal} in {high:.0%} of runs, whatever the start."
     else:
-        verdict = f"{method} {goal} in {high:.0%} of runs from {starts_with(high)}, and in {low:.0%} from {starts_with(low)}."
+        verdict = (
+            f"{method} {goal} in {high:.0%} of runs from {starts_with(high)}, and in "
+            f"{low:.0%} from {starts_with(low)}."
+        )
     sampled = len(study.dataset.values) < len(dataset.values)
     return verdict + (
         f" Every run fits the same sample of {len(study.dataset.values):,} rows." if sampled else ""
