@@ -22,5 +22,5 @@ def publish(name: str, *paragraphs: str) -> None:
     text, page = "\n\n".join(paragraphs), DOCS / "benchmarks.md"
     print(text, end="\n\n", flush=True)
     section = re.compile(rf"(?<=<!-- {name} -->\n).*?(?=<!-- end -->)", re.DOTALL)
-    updated = section.sub(lambda _: f"{text}\n\n", page.read_text(encoding="utf-8"))
+    updated = section.sub(lambda _: f"{text}\n\n", page.read_text(encoding="utf-8"), count=1)
     page.write_text(updated, encoding="utf-8")

@@ -14,6 +14,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
+from benchmarks import publishing
+
 ROW_COUNTS = (100_000, 1_000_000)
 N_FEATURES, N_CLUSTERS = 4, 3
 
@@ -68,8 +70,7 @@ def in_new_process(work: Callable[..., list[float]], *arguments: object) -> list
 
 
 def main() -> None:
-    print("| Rows | File | Read | Prepare | Export | Peak memory | `fuzzyviz fit -o` | Its peak memory |")
-    print("|---:" * 8 + "|")
+    rows = []
     with TemporaryDirectory() as folder:
         path = Path(folder, "blobs.csv")
         in_new_process(write_blobs, path, 1_000)
@@ -78,10 +79,28 @@ def main() -> None:
             (size,) = in_new_process(write_blobs, path, n_rows)
             read, prepare, export, peak = in_new_process(time_steps, path)
             command, command_peak = in_new_process(time_command, path)
-            print(
-                f"| {n_rows:,} | {size:.0f} MB | {read:.2f} s | {prepare:.2f} s | {export:.2f} s "
-                f"| {peak:.0f} MB | {command:.1f} s | {command_peak:.0f} MB |"
+            times = [f"{seconds:.2f} s" for seconds in (read, prepare, export)]
+            rows.append(
+                [
+                    f"{n_rows:,}",
+                    f"{size:.0f} MB",
+                    *times,
+                    f"{peak:.0f} MB",
+                    f"{command:.1f} s",
+                    f"{command_peak:.0f} MB",
+                ]
             )
+    header = [
+        "Rows",
+        "File",
+        "Read",
+        "Prepare",
+        "Export",
+        "Peak memory",
+        "`fuzzyviz fit -o`",
+        "Its peak memory",
+    ]
+    publishing.publish("tables", publishing.table(header, rows))
 
 
 if __name__ == "__main__":

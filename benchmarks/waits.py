@@ -100,7 +100,7 @@ def main() -> None:
                     f"{psutil.Process(server.process.pid).memory_info().rss / 2**20:.0f} MB"
                 )
     publish(
-        "waits",
+        "app-waits",
         f"From the command to the first plot: {cold} the first time, which compiles the kernels, "
         f"and {warm} later.",
         table(

@@ -40,6 +40,8 @@ class ClusterChoice:
     explanation: str
     #: The fit at each candidate.
     clusters: tuple[Clusters, ...]
+    #: Candidates whose fit has an empty, tiny, collapsed or piled-up cluster, which distorts the indices.
+    ruled_out: tuple[int, ...]
 
 
 def choose_n_clusters(
@@ -103,6 +105,7 @@ def choose_n_clusters(
         deciding,
         " ".join([_verdict(best, picks, deciding, tie_break), *notes]),
         tuple(fit.clusters_ for fit in fits.values()),
+        tuple(c for c in counts if c not in sound),
     )
 
 

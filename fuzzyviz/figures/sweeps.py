@@ -79,7 +79,10 @@ def indices_figure(choice: ClusterChoice, current: int) -> dict[str, Any]:
                 "xaxis": x,
                 "yaxis": y,
                 "x": list(choice.candidates),
-                "y": list(choice.indices[name]),
+                "y": np.where(
+                    np.isin(choice.candidates, choice.ruled_out), np.nan, choice.indices[name]
+                ).tolist(),
+                "connectgaps": True,
                 "line": {"color": color},
                 "marker": {
                     "symbol": np.where(picked, "star", "circle").tolist(),

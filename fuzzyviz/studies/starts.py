@@ -8,7 +8,7 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from fuzzyviz.clustering.diagnoses import DEGENERATE
+from fuzzyviz.clustering import DEGENERATE
 from fuzzyviz.data.dataset import Dataset
 from fuzzyviz.studies.agreement import adjusted_rand
 from fuzzyviz.studies.settings import Settings

@@ -109,7 +109,7 @@ PAGE_FIELDS: dict[str, Any] = {
     "panels": Choice(3, (2, 3)),
     **{
         f"{panel}_method": Choice(method, tuple(ESTIMATORS))
-        for panel, method in zip(PANELS, ESTIMATORS, strict=True)
+        for panel, method in zip(PANELS, ESTIMATORS, strict=False)
     },
     **{f"{panel}_init": Choice("shared", ("shared", *STARTS)) for panel in PANELS},
     **{f"{panel}_m": Number(None, 1.05, 5.0) for panel in PANELS},

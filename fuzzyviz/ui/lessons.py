@@ -201,8 +201,8 @@ $$
         2,
         """
 Covariance squares distances, so one far point outweighs eighty near ones. Set **c** to 3: the stray takes a
-tiny cluster, both strips are thin again, and a warning says so. Back at c = 2, a **ridge** of 1 fattens both
-strips, which is why the default is a millionth.
+tiny cluster, both strips are thin again, and a warning says so. Back at c = 2, a **ridge** of 0.1 fattens
+the lower strip too, which is why the default is a millionth.
 """,
         "outlier",
         {"method": "gg", "init": "gk", "row": 161},

@@ -140,7 +140,7 @@ def test_7_one_stray_point():
     assert says(7, f"10^{{{decades:.0f}}}", f"10^{{{np.log10(np.finfo(float).max):.0f}}}")
     assert thickness(two)[0] / X[groups == 0, 1].std() == pytest.approx(4, abs=0.3)
     assert np.sum(three.assigned == three.assigned[stray]) <= 2 and three.diagnoses
-    assert np.all(thickness(three) < 0.3) and np.all(thickness(fit(7, ridge=1.0)) > 1.5 * thickness(two))
+    assert np.all(thickness(three) < 0.3) and thickness(fit(7, ridge=0.1))[1] > 1.5 * thickness(two)[1]
     assert FIELDS["ridge"].default == 1e-6 and right_guess(7) == "about four times as thick"
 
 

@@ -40,6 +40,7 @@ export class Player {
   onRest = () => {};
   #restTimer = 0;
   #changes = 0;
+  #lastRest = Promise.resolve();
 
   constructor(holder, Plotly) {
     this.Plotly = Plotly;
@@ -53,7 +54,7 @@ export class Player {
     this.sideScreens = [".curves", ".matrix"].map((name) => new Screen(this.part(name), this, false));
     this.part(".close").onclick = () => this.report("pick", { row: 0 });
     this.part(".stage").addEventListener("pointerdown", () => this.root.focus({ preventScroll: true }), true);
-    this.resizes = new ResizeObserver(() => this.#screens.some((screen) => screen.outgrown) && this.restSoon(0));
+    this.resizes = new ResizeObserver(() => this.#screens.some((screen) => screen.needsAxes) && this.restSoon(0));
   }
 
   get atEnd() {
@@ -72,6 +73,7 @@ export class Player {
     const kept = before && !this.atEnd && (sameScene || before.run === show.run) ? this.step : Infinity;
     this.step = Math.min(restart ? 0 : (openingStep ?? kept), show.steps - 1);
     this.show = show;
+    delete this.root.dataset.resting;
     if (!sameScene) this.zoom = null;
     this.#arrange();
 
@@ -80,7 +82,6 @@ export class Player {
       await this.#announce();
     }
     await this.rest();
-    await this.#announce();
     if (restart) {
       this.playNextRun = false;
       this.transport.play();
@@ -104,15 +105,25 @@ export class Player {
     if (!this.transport.playing || delay === 0) this.#restTimer = setTimeout(() => this.rest(), delay);
   }
 
-  /** One figure at a time, so that a key pressed meanwhile does not wait for them all. */
-  async rest() {
+  /** Rests take turns: Plotly never finishes drawing an image if it is asked again meanwhile. */
+  rest() {
     const change = ++this.#changes;
     delete this.root.dataset.resting;
+    this.#lastRest = this.#lastRest.then(() => this.#settle(change)).catch(reportError);
+    return this.#lastRest;
+  }
+
+  /** One figure at a time, so that a key pressed meanwhile does not wait for them all. */
+  async #settle(change) {
+    const overtaken = () => change !== this.#changes;
     for (const screen of this.#screens) {
+      // A moving screen still needs Plotly for its axes.
+      if (!this.root.isConnected || (overtaken() && !screen.needsAxes)) continue;
       await screen.settle();
       await new Promise((resolve) => setTimeout(resolve));
-      if (change !== this.#changes && this.#screens.every((each) => !each.outgrown)) return;
     }
+    await this.#announce();
+    if (overtaken()) return;
     this.root.dataset.resting = "true";
     this.onRest();
   }

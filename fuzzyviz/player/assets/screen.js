@@ -38,6 +38,7 @@ function onePoint(trace, index) {
 export class Screen {
   #hovered = -1;
   #resting = false;
+  #laidOut = null;
   #magnification = 1;
 
   /** `viewer` holds what all screens share: the step, hidden layers, zoom and Plotly itself. */
@@ -52,10 +53,11 @@ export class Screen {
     return this.plot._fullLayout;
   }
 
-  /** True when Plotly has not laid the figure out at its present size. */
-  get outgrown() {
+  /** True until Plotly has laid out this figure at this size. */
+  get needsAxes() {
     const { clientWidth: width, clientHeight: height } = this.element;
-    return width > 0 && height > 0 && (width !== this.layout?.width || height !== this.layout?.height);
+    const laidOut = this.#laidOut === this.animation && width === this.layout.width && height === this.layout.height;
+    return width > 0 && height > 0 && !laidOut;
   }
 
   traces() {
@@ -83,6 +85,7 @@ export class Screen {
     const { Plotly, show, step } = this.viewer;
     this.#magnification = parseFloat(getComputedStyle(this.element).fontSize) / 16;
     const isNew = !this.layout;
+    this.#laidOut = this.animation;
     const traces = this.traces();
     const cloud = this.#cloud(traces);
     // A cloud's trace keeps only the point under the pointer, which is all that Plotly's hover needs.
@@ -114,7 +117,8 @@ export class Screen {
     this.#hovered = index;
     const curveNumber = this.plot.data.findIndex((trace) => trace.name === "Points");
     const { Plotly } = this.viewer;
-    await Plotly.react(this.plot, this.plot.data.with(curveNumber, forPlotly(onePoint(this.layer("Points"), index))), this.plot.layout);
+    const point = forPlotly(onePoint(this.layer("Points"), index));
+    await Plotly.react(this.plot, this.plot.data.with(curveNumber, point), this.plot.layout);
     if (index >= 0) Plotly.Fx.hover(this.plot, [{ curveNumber, pointNumber: 0 }]);
   }
 

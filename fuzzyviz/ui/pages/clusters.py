@@ -75,7 +75,9 @@ def _sweep_c(dataset: Dataset) -> None:
         grid(len(choice.clusters), 7), choice.candidates, choice.clusters, strict=True
     ):
         with column:
-            label = f"**c = {c} ★**" if c == choice.best else f"c = {c}"
+            label = (
+                f"**c = {c} ★**" if c == choice.best else f"c = {c}{', ruled out' * (c in choice.ruled_out)}"
+            )
             card(thumbnail(dataset, clusters, view), str(c), label, partial(_show, c))
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(
