@@ -43,15 +43,10 @@ def add_plot(figure, fit, step, column, scatter):
     figure.add_traces(traces, rows=1, cols=column)
 
 
-def advance():
-    st.session_state["step"] += 1
-
-
 st.set_page_config(layout="wide")
 points = int(st.query_params["points"])
 scatter = go.Scattergl if st.query_params["draw"] == "webgl" else go.Scatter
 step = st.slider("Step", 1, 100, key="step")
-st.button("Next", on_click=advance)
 
 figure = make_subplots(1, 3)
 if st.query_params["page"] == "compare":

@@ -5,13 +5,14 @@ from itertools import product
 from pathlib import Path
 from statistics import median
 
-from playwright.sync_api import Page
+from playwright.sync_api import Browser, Page
 
 from benchmarks import harness
 from benchmarks.publishing import publish, table
 
 REPEATS = 9
 PAUSE_MS = 400
+NO_SCREEN_LIMIT = ("--disable-frame-rate-limit", "--disable-gpu-vsync")
 SCENE = "source=blobs&blobs=4&c=4&method=gk&init=random&tol=0.0&max_iter=50"
 PLAYER = "document.querySelector('[data-testid=player]')"
 BASELINE_STEP = "document.querySelector('.gtitle')?.textContent"
@@ -59,9 +60,7 @@ def timed(
     return median(waits)
 
 
-def baseline(page: Page, url: str) -> tuple[float, float]:
-    """A step by the slider, and one by a button, which is spared the slider's own delay."""
-
+def baseline(page: Page, url: str) -> float:
     def settle(page: Page) -> None:
         page.wait_for_selector("[data-test-script-state=notRunning] .gtitle")
 
@@ -71,9 +70,25 @@ def baseline(page: Page, url: str) -> tuple[float, float]:
         page.get_by_role("slider").focus()
         return timed(page, BASELINE_STEP, lambda: page.keyboard.press("ArrowRight"), settle, repeats)
 
-    step = by_slider(min(("svg", "webgl"), key=lambda draw: by_slider(draw, 2)), REPEATS)
-    page.get_by_role("button", name="Next").focus()
-    return step, timed(page, BASELINE_STEP, lambda: page.keyboard.press("Enter"), settle)
+    return by_slider(min(("svg", "webgl"), key=lambda draw: by_slider(draw, 2)), REPEATS)
+
+
+def frame_rate(page: Page) -> float:
+    page.get_by_label("Speed").select_option("120")
+    rate = page.evaluate(FRAME_RATE)
+    harness.wait_for_rest(page)
+    return rate
+
+
+def frame_rate_on_a_fast_screen(browser: Browser, url: str) -> float:
+    """Headless Chromium paints 60 times a second, unless it is told not to wait for the screen."""
+    with browser.browser_type.launch(
+        executable_path=harness.find_chromium(), args=[*harness.QUIET_CHROMIUM, *NO_SCREEN_LIMIT]
+    ) as unlimited:
+        page = unlimited.new_page(viewport=harness.PROJECTOR)
+        page.goto(f"{url}&step=1")
+        harness.wait_for_rest(page)
+        return frame_rate(page)
 
 
 def player(page: Page, url: str) -> tuple[float, float, float]:
@@ -83,9 +98,7 @@ def player(page: Page, url: str) -> tuple[float, float, float]:
     step = timed(
         page, f"{PLAYER}.dataset.step", lambda: page.keyboard.press("ArrowRight"), harness.wait_for_rest
     )
-    page.get_by_label("Speed").select_option("60")
-    rate = page.evaluate(FRAME_RATE)
-    harness.wait_for_rest(page)
+    rate = frame_rate(page)
     page.get_by_role("slider", name="Fuzzifier m").focus()
     refit = timed(
         page, f"{PLAYER}.dataset.run", lambda: page.keyboard.press("ArrowRight"), harness.wait_for_rest
@@ -104,21 +117,22 @@ def main() -> None:
         page = browser.new_page(viewport=harness.PROJECTOR)
         page.set_default_timeout(120_000)
         for path, points in product(("", "compare"), (600, 20_000)):
-            slider, button = baseline(page, f"{plain.url}/?page={path}&points={points}")
-            step, rate, refit = player(page, f"{app.url}/{path}?{SCENE}&points={points}")
+            slider = baseline(page, f"{plain.url}/?page={path}&points={points}")
+            url = f"{app.url}/{path}?{SCENE}&points={points}"
+            step, rate, refit = player(page, url)
+            rates = rate, frame_rate_on_a_fast_screen(browser, url)
             rows.append(
                 [
                     f"{path.title() or 'Explore'}, {points:,} points",
                     f"{slider:.0f} ms",
                     f"{step:.0f} ms, **{slider / step:.0f}×**",
-                    f"{rate:.0f}/s, **{rate * slider / 1000:.0f}×**",
+                    *(f"{each:.0f}/s, **{each * slider / 1000:.0f}×**" for each in rates),
                     f"{refit:.0f} ms",
-                    f"{button:.0f} ms",
                 ]
             )
     publish(
         "stepping",
-        table(["", "Baseline step", "Step", "Playback", "Change of m", "Baseline by button"], rows),
+        table(["", "Baseline step", "Step", "Playback at 60 Hz", "Without that limit", "Change of m"], rows),
     )
 
 

@@ -12,11 +12,12 @@ from fuzzyviz.cli.progress import Progress
 from fuzzyviz.cli.report import report_of, summary_of
 from fuzzyviz.clustering import ClusterChoice, choose_n_clusters
 from fuzzyviz.data.dataset import Dataset
-from fuzzyviz.data.limits import most_clusters
+from fuzzyviz.data.limits import check_clusters
 from fuzzyviz.data.preparing import prepare
 from fuzzyviz.data.reading import ReadOptions, Table, read_table
 from fuzzyviz.data.writing import clusters_csv, results_blocks, write_file
 from fuzzyviz.errors import ValidationError
+from fuzzyviz.studies.agreement import steady_order
 from fuzzyviz.studies.settings import Settings
 
 
@@ -44,7 +45,7 @@ def fit_file(arguments: Namespace) -> None:
             progress.begin("Choosing the number of clusters")
             choice = _choose(dataset, settings, arguments.max_clusters, progress.count)
         settings = replace(settings, c=choice.best if choice else arguments.clusters)
-        _check_clusters(settings.c, dataset)
+        check_clusters(settings.c, len(dataset.values))
 
         progress.begin("Fitting")
         if arguments.html:
@@ -52,7 +53,7 @@ def fit_file(arguments: Namespace) -> None:
             from fuzzyviz.player.offline import player_html
             from fuzzyviz.studies.run import run
 
-            traced = run(dataset, settings, on_iteration=progress.count)
+            traced = run(dataset, settings, on_iteration=progress.count).numbered_steadily()
             progress.begin("Drawing")
             model, page = traced.model, player_html(traced)
         else:
@@ -60,13 +61,14 @@ def fit_file(arguments: Namespace) -> None:
             model.fit(dataset.X, on_iteration=progress.count, warn=False, feature_names=dataset.features)
 
         progress.begin("Scoring")
-        report = report_of(table, dataset, settings, model, choice)
+        order = steady_order(dataset.groups, model.labels_, model.centers_)  # As the app numbers them.
+        report = report_of(table, dataset, settings, model, order, choice)
         progress.begin("Writing")
         if arguments.output:
-            write_file(arguments.output, results_blocks(dataset, model.memberships_, table))
+            write_file(arguments.output, results_blocks(dataset, model.memberships_[:, order], table))
         if arguments.centers:
-            clusters = clusters_csv(dataset, model.centers_, model.covariances_, model.clusters_.priors)
-            write_file(arguments.centers, [clusters])
+            parts = model.centers_[order], model.covariances_[order], model.clusters_.priors[order]
+            write_file(arguments.centers, [clusters_csv(dataset, *parts)])
         if arguments.html:
             write_file(arguments.html, [page.encode()])
 
@@ -105,19 +107,11 @@ def _column_names(text: str | None, table: Table) -> list[str] | None:
     return [name.strip() for name in names if name.strip()]
 
 
-def _check_clusters(c: int, dataset: Dataset) -> None:
-    n_rows = len(dataset.values)
-    if c > most_clusters(n_rows):
-        raise ValidationError(
-            f"{c} clusters are too many for {n_rows:,} rows: the limit is {most_clusters(n_rows)}."
-        )
-
-
 def _choose(
     dataset: Dataset, settings: Settings, most: int | None, on_iteration: Callable[[], None]
 ) -> ClusterChoice:
     estimator = settings.estimator(dataset.scaling)
     if most is None:
         return choose_n_clusters(estimator, dataset.X, on_iteration=on_iteration)
-    _check_clusters(most, dataset)
+    check_clusters(most, len(dataset.values))
     return choose_n_clusters(estimator, dataset.X, range(2, most + 1), on_iteration=on_iteration)

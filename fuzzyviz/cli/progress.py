@@ -11,16 +11,16 @@ SECONDS_BETWEEN_UPDATES = 0.2
 
 class Progress:
     def __init__(self, stage: str) -> None:
-        self._stage, self._iterations = stage, 0
+        self._stage, self._rounds = stage, 0
         self._finished = Event()
         # A thread keeps the clock running through stages that have no iterations to report.
         self._painter = Thread(target=self._paint, daemon=True)
 
     def begin(self, stage: str) -> None:
-        self._stage, self._iterations = stage, 0
+        self._stage, self._rounds = stage, 0
 
     def count(self) -> None:
-        self._iterations += 1
+        self._rounds += 1
 
     def __enter__(self) -> Self:
         self._painter.start()
@@ -35,6 +35,6 @@ class Progress:
             bar_format="[{elapsed}] {desc}", delay=SECONDS_BEFORE_SHOWING, disable=None, leave=False
         ) as line:
             while not self._finished.wait(SECONDS_BETWEEN_UPDATES):
-                detail = f": iteration {self._iterations:,}" if self._iterations else "…"
+                detail = f": round {self._rounds:,}" if self._rounds else "…"
                 line.set_description_str(self._stage + detail, refresh=False)
                 line.update()

@@ -9,14 +9,13 @@ from typing import Any
 import numpy as np
 
 from fuzzyviz.clustering import FCM, GG, GK, INDICES, SILHOUETTE_SAMPLE, ClusterChoice, validity_indices
-from fuzzyviz.clustering.arrays import Floats
+from fuzzyviz.clustering.arrays import Floats, Integers
 from fuzzyviz.data.dataset import Dataset
 from fuzzyviz.data.phrases import counted, printable
 from fuzzyviz.data.table import Table
 from fuzzyviz.studies.agreement import adjusted_rand
-from fuzzyviz.studies.settings import Settings
+from fuzzyviz.studies.settings import METHOD_NAMES, Settings
 
-METHOD_NAMES = {"fcm": "Fuzzy c-means", "gk": "Gustafson-Kessel", "gg": "Gath-Geva"}
 LINE_WIDTH = 100
 FEATURES_SHOWN = 40
 
@@ -24,10 +23,15 @@ Report = dict[str, Any]
 
 
 def report_of(
-    table: Table, dataset: Dataset, settings: Settings, model: FCM | GK | GG, choice: ClusterChoice | None
+    table: Table,
+    dataset: Dataset,
+    settings: Settings,
+    model: FCM | GK | GG,
+    order: Integers,
+    choice: ClusterChoice | None,
 ) -> Report:
     n_rows, groups = len(dataset.values), dataset.groups
-    warnings = [diagnosis.message for diagnosis in model.diagnoses_]
+    warnings = [diagnosis.renumbered(order).message for diagnosis in model.diagnoses_]
     notes = list(dataset.notes)
     if n_rows > SILHOUETTE_SAMPLE:
         notes.append(f"The silhouette is of a fixed sample of {SILHOUETTE_SAMPLE:,} rows.")
@@ -47,9 +51,9 @@ def report_of(
         "choice": choice and _choice_of(choice),
         "n_iter": int(model.n_iter_),
         "converged": bool(model.converged_),
-        "sizes": np.bincount(model.labels_, minlength=settings.c).tolist(),
-        "priors": model.clusters_.priors.tolist(),
-        "centers": dataset.scaling.restore_points(model.centers_).tolist(),
+        "sizes": np.bincount(model.labels_, minlength=settings.c)[order].tolist(),
+        "priors": model.clusters_.priors[order].tolist(),
+        "centers": dataset.scaling.restore_points(model.centers_[order]).tolist(),
         "indices": {key: _finite(value) for key, value in indices.items()},
         "ari": None if groups is None else adjusted_rand(groups, model.labels_.astype(np.intp)),
         "warnings": warnings,

@@ -1,7 +1,6 @@
 """The clusters at one moment of a fit, and the memberships that they give any points."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -58,14 +57,14 @@ class Clusters:
         methods.learn_distances(kernel.CODES[method], 0.0, spreads, covariances, priors, *learned)
         return cls(method, m, centers, covariances, priors, *learned)
 
-    @cached_property
+    @property
     def norm_matrices(self) -> Floats:
         """The matrices A of the quadratic forms δᵀAδ that the distances use, (c, p, p)."""
         if self.whitening.shape[1] == 1:
             return self.whitening**2 * np.eye(self.centers.shape[1])
         return self.whitening.mT @ self.whitening
 
-    @cached_property
+    @property
     def shapes(self) -> Floats:
         """The inverse of each cluster's metric, sized to its spread: the ellipsoid that its distance sees."""
         if self.method != "fcm":

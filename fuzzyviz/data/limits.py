@@ -11,6 +11,7 @@ MAX_CELLS = 20_000_000
 MAX_FEATURES = 1_000
 MAX_CLUSTERS = 100
 MAX_MEMBERSHIPS = 60_000_000
+MAX_TRACED_VALUES = 15_000_000
 
 BYTES_PER_MB = 2**20
 
@@ -26,6 +27,18 @@ def check_table_size(n_rows: int, n_columns: int) -> None:
     check_limit(n_rows * n_columns, MAX_CELLS, "cells")
 
 
-def most_clusters(n_rows: int) -> int:
-    """The most clusters that so many rows may be split into: each row has a membership in every one."""
-    return min(MAX_CLUSTERS, n_rows, MAX_MEMBERSHIPS // n_rows)
+def check_clusters(c: int, n_rows: int) -> None:
+    if c > n_rows:
+        raise ValidationError(f"{c} clusters need at least {c} rows, and there are {n_rows}.")
+    if c > (most := min(MAX_CLUSTERS, MAX_MEMBERSHIPS // n_rows)):
+        raise ValidationError(f"{c} clusters are too many for {n_rows:,} rows: the limit is {most}.")
+
+
+def check_trace(c: int, n_features: int, max_iter: int) -> None:
+    """The player keeps every cluster's covariance at every iteration."""
+    if max_iter * c * n_features**2 > MAX_TRACED_VALUES:
+        raise ValidationError(
+            f"{c} clusters in {n_features:,} features are too many to keep for {max_iter} iterations. "
+            "Choose fewer columns or clusters, or a lower iteration cap; or run fuzzyviz fit without --html, "
+            "which keeps no steps."
+        )

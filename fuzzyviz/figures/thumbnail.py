@@ -1,5 +1,6 @@
 """A small picture of where a fit ended."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -16,8 +17,12 @@ from fuzzyviz.studies.agreement import steady_order
 THUMBNAIL_POINTS = 200
 
 
-def thumbnail(dataset: Dataset, clusters: Clusters, view: View) -> dict[str, Any]:
+def thumbnails(dataset: Dataset, fits: Sequence[Clusters], view: View) -> list[dict[str, Any]]:
     plane, sample = Plane.of(dataset, view.axes), dataset.sample(THUMBNAIL_POINTS)
+    return [_thumbnail(sample, clusters, plane, view.aspect) for clusters in fits]
+
+
+def _thumbnail(sample: Dataset, clusters: Clusters, plane: Plane, aspect: float) -> dict[str, Any]:
     positions, assigned = plane.to_axes(sample.X), clusters.memberships(sample.X).argmax(axis=1)
     order = steady_order(sample.groups, assigned, clusters.centers)
     if len(plane.titles) == 1:
@@ -25,7 +30,7 @@ def thumbnail(dataset: Dataset, clusters: Clusters, view: View) -> dict[str, Any
         positions = np.column_stack([positions, np.argsort(order)[assigned]])
         layout, ellipses = style.layout(xaxis={}, yaxis={}), []
     else:
-        layout = plane_layout(plane, plane.frame(positions, view.aspect))
+        layout = plane_layout(plane, plane.frame(positions, aspect))
         corners = outlines(
             plane.to_axes(clusters.centers), plane.basis.T @ clusters.shapes @ plane.basis, plane
         )

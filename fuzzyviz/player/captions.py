@@ -22,51 +22,51 @@ SHARE = "u_{i} ∝ (1/d_{i}²)^{1/(m−1)}"
 
 # For each half-step and method: the formulas, and what they do in words.
 RULES = {
-    ("clusters", "fcm"): ((CENTER,), "Each centre moves to the weighted mean of all points."),
-    ("clusters", "gk"): (
+    "start/random": (("Σ_{i} u_{i} = 1",), "Each point gets random shares. There are no clusters yet."),
+    "clusters/fcm": ((CENTER,), "Each centre moves to the weighted mean of all points."),
+    "clusters/gk": (
         (CENTER, COVARIANCE),
         "Each cluster takes its points' weighted mean and shape; δ = x − v.",
     ),
-    ("clusters", "gg"): (
+    "clusters/gg": (
         (CENTER, COVARIANCE, PRIOR),
         "Each cluster takes its points' weighted mean, covariance and weight; δ = x − v.",
     ),
-    ("memberships", "fcm"): (
-        ("d_{i}² = δ^{⊤}δ", SHARE),
-        "Each point is shared out by plain distance; δ = x − v.",
+    "memberships/fcm": (("d_{i}² = δ^{⊤}δ", SHARE), "Each point is shared out by plain distance; δ = x − v."),
+    "memberships/rescaled": (
+        ("d_{i}² = δ^{⊤}A δ", SHARE),
+        "Each point is shared out by distance, with A rescaling the columns; δ = x − v.",
     ),
-    ("memberships", "gk"): (
+    "memberships/gk": (
         ("d_{i}² = det(F_{i})^{1/p} δ^{⊤}F_{i}^{−1}δ", SHARE),
         "Each point is shared out by a distance that is short along a cluster.",
     ),
-    ("memberships", "gg"): (
+    "memberships/gg": (
         ("d_{i}² = (√det F_{i} / P_{i}) exp(½ δ^{⊤}F_{i}^{−1}δ)", SHARE),
         "Each point is shared out by how likely each cluster is to produce it.",
     ),
-    ("start", "random"): (("Σ_{i} u_{i} = 1",), "Each point gets random shares. There are no clusters yet."),
-    ("start", "centers"): (
-        (SHARE,),
-        "Centres are placed, and each point is shared out by its distance from them.",
-    ),
 }
 TYPESET_RULES = {
-    "/".join(key): {"formulas": [typeset(formula) for formula in formulas], "words": words}
-    for key, (formulas, words) in RULES.items()
+    name: {"formulas": [typeset(formula) for formula in formulas], "words": words}
+    for name, (formulas, words) in RULES.items()
 }
 
 
 def caption(trace: Trace, index: int) -> dict[str, str]:
     step = trace.steps[index]
-    if step.kind == "start":
-        return {
-            "title": f"Start: {trace.start}",
-            "rule": "start/centers" if step.clusters else "start/random",
-        }
     stretch = f"{step.method.upper()} warm-up" if step.warm_up else "Iteration"
-    return {
-        "title": f"{stretch} {step.iteration}: update the {step.kind}",
-        "rule": f"{step.kind}/{step.method}",
-    }
+    title = f"{stretch} {step.iteration}: update the {step.kind}" if index else f"Start: {trace.start}"
+    return {"title": title, "rule": _rule(step)}
+
+
+def _rule(step: Step) -> str:
+    if step.clusters is None:
+        return "start/random"
+    if step.kind == "clusters":
+        return f"clusters/{step.method}"
+    # GK's and GG's automatic starts measure on standardised columns, and FCM can be given a norm.
+    rescaled = step.clusters.method == "fcm" and (step.clusters.whitening != 1).any()
+    return f"memberships/{'rescaled' if rescaled else step.clusters.method}"
 
 
 def ending(trace: Trace) -> str:

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from fuzzyviz.data.dataset import Dataset
 from fuzzyviz.figures import style
-from fuzzyviz.figures.animation import Animation
 from fuzzyviz.figures.frames import Frames, affordable_points
-from fuzzyviz.figures.plot import main_plot
+from fuzzyviz.figures.plot import bare_plot, main_plot
 from fuzzyviz.figures.progress import convergence_curves, membership_matrix
 from fuzzyviz.figures.view import Plane, View
 from fuzzyviz.player.arithmetic import arithmetic
@@ -45,7 +45,7 @@ def build_show(
     ]
     return _show(
         panels,
-        scene=_digest(view.window or dataset.fingerprint, view.axes),
+        scene=_scene(dataset, view),
         run=_digest(dataset.fingerprint, [_identity(replay) for replay in replays]),
         side=[convergence_curves(replays[0].trace), membership_matrix(all_frames[0])] if alone else [],
         arithmetic=arithmetic(replays[0], view.point) if alone and view.point is not None else None,
@@ -53,12 +53,16 @@ def build_show(
     )
 
 
-def still_show(plot: Animation, view: View, title: str, words: str) -> Show:
+def still_show(dataset: Dataset, view: View, title: str, words: str) -> Show:
     """A plot with nothing to play yet."""
-    panel = {"title": title, "plot": plot, "steps": [{"title": words}], "stretches": [], "ending": ""}
-    return _show(
-        [panel], scene=_digest(view.window, view.axes), run="", side=[], arithmetic=None, footnote=""
-    )
+    panel = {
+        "title": title,
+        "plot": bare_plot(dataset, view),
+        "steps": [{"title": words}],
+        "stretches": [],
+        "ending": "",
+    }
+    return _show([panel], scene=_scene(dataset, view), run="", side=[], arithmetic=None, footnote="")
 
 
 def _show(panels: list[dict[str, Any]], **rest: Any) -> Show:
@@ -95,6 +99,12 @@ def _footnote(all_frames: list[Frames], plane: Plane, view: View) -> str:
             f"All {len(dataset.values):,} rows are fitted; a sample of {drawn:,} is drawn and scored."
         )
     return " ".join(notes)
+
+
+def _scene(dataset: Dataset, view: View) -> str:
+    """Zoom and step are kept while this stays the same. Only the PCA plane moves with the scaling."""
+    points = view.window or dataset.sample(100).values.tobytes()
+    return _digest(points, view.axes or dataset.scaling.kind)
 
 
 def _identity(replay: Replay) -> list[float | None]:

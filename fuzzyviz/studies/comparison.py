@@ -17,6 +17,7 @@ from fuzzyviz.studies.run import Run
 NOTABLE_ARI_GAP = 0.03
 NOTABLE_CRISPNESS_GAP = 0.1
 
+# From the least free to the most.
 FREEDOM = {
     "fcm": "takes every cluster to be round",
     "gk": "learns each cluster's shape but gives all the same volume",
@@ -78,12 +79,14 @@ class Comparison:
             f"and {self.names[worst]} is furthest ({scores[worst]:.2f})"
         )
         winner, loser = self.runs[best].settings, self.runs[worst].settings
-        if winner.method != loser.method:
+        differences = (winner.method != loser.method, winner.start != loser.start, winner.m != loser.m)
+        freer_won = list(FREEDOM).index(winner.method) > list(FREEDOM).index(loser.method)
+        if differences == (True, False, False) and freer_won:
             return (
                 f"{verdict}: {loser.method.upper()} {FREEDOM[loser.method]}, "
                 f"while {winner.method.upper()} {FREEDOM[winner.method]}."
             )
-        return f"{verdict}: only the start differs." if winner.m == loser.m else f"{verdict}."
+        return f"{verdict}: only the start differs." if differences == (False, True, False) else f"{verdict}."
 
     def _agreement(self) -> str:
         count, total = int(self.disputed.sum()), len(self.disputed)

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from fuzzyviz.clustering import FCM, GG, GK, Trace
 from fuzzyviz.data.dataset import Dataset
+from fuzzyviz.data.limits import check_clusters, check_trace
 from fuzzyviz.studies.agreement import adjusted_rand, matching_order, steady_order
 from fuzzyviz.studies.settings import Settings
 
@@ -64,6 +65,8 @@ class Run(Replay):
 
 
 def run(dataset: Dataset, settings: Settings, on_iteration: Callable[[], object] | None = None) -> Run:
+    check_clusters(settings.c, len(dataset.values))
+    check_trace(settings.c, len(dataset.features), settings.max_iter)
     model = settings.estimator(dataset.scaling)
     began = perf_counter()
     trace = model.trace(dataset.X, on_iteration=on_iteration, warn=False, feature_names=dataset.features)

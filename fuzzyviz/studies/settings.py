@@ -9,6 +9,7 @@ from fuzzyviz.clustering import FCM, GG, GK
 from fuzzyviz.data.scaling import Scaling
 
 ESTIMATORS = {"fcm": FCM, "gk": GK, "gg": GG}
+METHOD_NAMES = {"fcm": "Fuzzy c-means", "gk": "Gustafson-Kessel", "gg": "Gath-Geva"}
 RIDGE_PARAMETERS = {"gk": "reg", "gg": "reg_covar"}
 STARTS = ("random", "k-means++", "fcm", "gk", "auto")
 WARM_STARTS = ("fcm", "gk")
@@ -16,7 +17,7 @@ WARM_STARTS = ("fcm", "gk")
 
 @dataclass(frozen=True)
 class Settings:
-    method: str = "gk"
+    method: str = "gg"
     c: int = 3
     m: float = 2.0
     init: str = "auto"

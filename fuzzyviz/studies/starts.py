@@ -72,12 +72,13 @@ def study_starts(
         report = partial(on_progress, done / len(plans))
         report()
         outcomes.append(_outcome(sample, replace(settings, init=start, seed=seed, centers=None), report))
-    return StartStudy(sample, outcomes, group_optima(outcomes))
+    return StartStudy(sample, outcomes, group_optima(outcomes, partial(on_progress, 1.0)))
 
 
-def group_optima(outcomes: list[Outcome]) -> list[list[Outcome]]:
+def group_optima(outcomes: list[Outcome], checkpoint: Callable[[], object]) -> list[list[Outcome]]:
     optima: list[list[Outcome]] = []
     for outcome in sorted(outcomes, key=lambda each: (not each.sound, -each.score)):
+        checkpoint()
         home = next((optimum for optimum in reversed(optima) if _same_place(optimum[0], outcome)), None)
         if home is None:
             optima.append([outcome])

@@ -15,7 +15,7 @@ from fuzzyviz.studies.starts import STUDIED_STARTS
 
 Experiment = dict[str, Any]
 
-MOST_CLUSTERS = 30
+MAX_CLUSTERS_IN_APP = 30
 LARGEST_SEED = 999_999
 PANELS = "abc"
 LESSON_KNOBS = ("method", "c", "m", "init", "seed", "ridge")
@@ -87,7 +87,7 @@ DATA_FIELDS: dict[str, Any] = {
 }
 FIT_FIELDS: dict[str, Any] = {
     "method": Choice("gg", tuple(ESTIMATORS)),
-    "c": Number(3, 2, MOST_CLUSTERS),
+    "c": Number(3, 2, MAX_CLUSTERS_IN_APP),
     "m": Number(2.0, 1.05, 5.0),
     "init": Choice("auto", STARTS),
     "warmup": Number(20, 1, 50),
@@ -101,7 +101,7 @@ VIEW_FIELDS: dict[str, Any] = {
     "plane": Choice("features", ("features", "pca")),
     "x": Number(0, 0, MAX_FEATURES - 1),
     "y": Number(1, 0, MAX_FEATURES - 1),
-    "heatmap": Number(0, 0, MOST_CLUSTERS),
+    "heatmap": Number(0, 0, MAX_CLUSTERS_IN_APP),
     "fcm_shape": Choice("circles", ("circles", "covariances")),
     "row": Number(0, 0, MAX_ROWS),
 }
@@ -118,9 +118,9 @@ PAGE_FIELDS: dict[str, Any] = {
     "replay_init": Choice(None, STUDIED_STARTS),
     "replay_seed": Number(0, 0, LARGEST_SEED + 500),
     "sweep": Choice("c", ("c", "m")),
-    "max_c": Number(8, 3, MOST_CLUSTERS),
-    "from_cluster": Number(1, 1, MOST_CLUSTERS),
-    "to_cluster": Number(2, 1, MOST_CLUSTERS),
+    "max_c": Number(8, 3, MAX_CLUSTERS_IN_APP),
+    "from_cluster": Number(1, 1, MAX_CLUSTERS_IN_APP),
+    "to_cluster": Number(2, 1, MAX_CLUSTERS_IN_APP),
     "lesson": Number(1, 1, 8),
     "lesson_data": Choice("lesson", ("lesson", "mine")),
     # None leaves a knob, or the picked row, where the lesson puts it.

@@ -23,6 +23,8 @@ PAGES: dict[str, Callable[[Source], None]] = {
     "Lessons": lessons.page,
 }
 SIDEBAR_STAND_INS = {"Compare": {"method": compare.sidebar}, "Starts": {"init": starts.sidebar}}
+# Past this many rows, the results of a page are not kept once the visitor has left it.
+LARGE_DATA = 50_000
 STYLE = (files("fuzzyviz.ui") / "style.css").read_text(encoding="utf-8")
 WORDMARK = (files("fuzzyviz.ui") / "wordmark.svg").read_text(encoding="utf-8")
 LOGO = (files("fuzzyviz.ui") / "logo.svg").read_text(encoding="utf-8")
@@ -45,14 +47,18 @@ def main() -> None:
     if has_sidebar:
         with st.sidebar:
             data_controls()
-    state.fit_to_data(current_source().dataset)
+    dataset = current_source().dataset
+    state.fit_to_data(dataset)
+    if len(dataset.values) > LARGE_DATA and chosen.title != st.session_state.get("last_page"):
+        state.forget_results()
+    st.session_state["last_page"] = chosen.title
     if has_sidebar:
         with st.sidebar:
             fit_controls(SIDEBAR_STAND_INS.get(chosen.title, {}))
     state.write_link()
     with st.container():
         for notice in st.session_state.pop("notices", []):
-            st.warning(plain(notice), icon=":material/link_off:")
+            st.warning(plain(notice), icon=":material/warning:")
         _compile_once()
     chosen.run()
 
@@ -85,9 +91,11 @@ def _leave_missing_data() -> None:
     ):
         state.notify(
             "This link was made with uploaded or drawn data, which a link cannot hold. "
-            "Its settings are loaded: upload the data's CSV file to go on."
+            "Its settings are loaded: upload the data's CSV file, and check its columns."
         )
         st.session_state["awaiting_upload"] = {
             name: now[name] for name in (*state.TIED_TO_DATA, *state.TIED_TO_COLUMNS)
         }
+        if (now["source"], now["scale"]) == ("drawn", "auto"):
+            now["scale"] = "none"  # As the drawing was fitted.
         now.update(defaults(*st.session_state["awaiting_upload"]), source="upload")

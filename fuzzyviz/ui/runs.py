@@ -10,8 +10,6 @@ import streamlit as st
 
 from fuzzyviz.clustering import compile_kernels
 from fuzzyviz.data.dataset import Dataset
-from fuzzyviz.data.limits import most_clusters
-from fuzzyviz.errors import ValidationError
 from fuzzyviz.figures.shading import point_colors
 from fuzzyviz.studies.run import Run, run
 from fuzzyviz.studies.settings import Settings
@@ -26,17 +24,7 @@ def compile_all() -> None:
     point_colors(np.ones((1, 1)))
 
 
-def check_size(dataset: Dataset, c: int) -> None:
-    n = len(dataset.values)
-    if n < c:
-        advice = "Draw more on the Explore page" if dataset.name == "Drawing" else "Lower c"
-        raise ValidationError(f"{c} clusters need at least {c} points, and there are {n}. {advice}.")
-    if c > most_clusters(n):
-        raise ValidationError(f"{n:,} rows can be split into at most {most_clusters(n)} clusters. Lower c.")
-
-
 def fitted(dataset: Dataset, settings: Settings, slot: str = "run") -> Run:
-    check_size(dataset, settings.c)
     key = dataset.fingerprint, settings
     return state.remember(slot, key, lambda: run(dataset, settings, state.checkpoint).numbered_steadily())
 

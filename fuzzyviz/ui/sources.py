@@ -1,7 +1,7 @@
 """The data that a visitor has chosen, whatever its source."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import streamlit as st
@@ -26,7 +26,7 @@ class Source:
 
 def current_source() -> Source:
     now = state.experiment()
-    upload = st.session_state.get("chosen_upload")
+    upload, before = st.session_state.get("chosen_upload"), st.session_state.get("last_source")
     if now["source"] == "preset":
         source = preset_source(now["preset"], now["scale"])
     elif now["source"] == "blobs":
@@ -36,13 +36,15 @@ def current_source() -> Source:
     elif upload is not None:
         source = Source(upload.dataset, lambda: upload.python, fits_in_link=False, table=upload.table)
     else:
-        source = st.session_state.get("last_source") or preset_source(now["preset"], now["scale"])
+        # Until there is a file, the data from before stays on the screen.
+        stand_in = (
+            before if before and len(before.dataset.values) else preset_source(now["preset"], now["scale"])
+        )
+        source = replace(stand_in, fits_in_link=False)
 
-    before = st.session_state.get("last_source")
     if before and before.dataset.fingerprint != source.dataset.fingerprint:
-        # Results hold on to their data, which may be large.
-        st.session_state.pop("results", None)
-        if now["source"] == "upload":
+        state.forget_results()  # They hold on to their data, which may be large.
+        if now["source"] == "upload" and upload is not None:
             state.change(**defaults(*state.TIED_TO_DATA) | st.session_state.pop("awaiting_upload", {}))
     st.session_state["last_source"] = source
     return source

@@ -5,6 +5,7 @@ from dataclasses import fields
 from typing import Any, TypeVar
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from fuzzyviz.data.dataset import Dataset
 from fuzzyviz.studies.settings import Settings
@@ -47,7 +48,6 @@ def change(**changes: Any) -> None:
             new["source"], {}
         )
     current.update(following | changes)
-    st.session_state["changed_here"] = True
 
 
 def bound(name: str, shown: Any = None) -> dict[str, Any]:
@@ -72,16 +72,13 @@ def chosen_from(name: str, options: range, on_change: Callable[[], None] | None 
 
 def read_link() -> None:
     """Take the experiment from the URL on a first visit, and when the browser goes back or forward."""
-    query = st.query_params.to_dict()
-    # Just after a change, the browser may still be sending the link from before it.
-    changed_here = st.session_state.pop("changed_here", False)
-    if "experiment" in st.session_state:
-        query.pop("step", None)
-        if changed_here or not query or query in (to_query(experiment()), st.session_state.get("arrived_by")):
-            return
+    query, context = st.query_params.to_dict(), get_script_run_ctx()
+    # On any other rerun the browser may still be sending the link from before the latest change.
+    went_back = bool(query) and context is not None and context.is_history_navigation
+    if "experiment" in st.session_state and not went_back:
+        return
     link = from_query(query)
     st.session_state.update(experiment=link.experiment, linked_step=link.step, from_link=True)
-    st.session_state["arrived_by"] = query if link.problems else None
     for problem in link.problems:
         notify(problem)
 
@@ -124,6 +121,10 @@ def remember(slot: str, key: Hashable, compute: Callable[[], T]) -> T:
         slots.pop(slot, None)
         slots[slot] = key, compute()
     return slots[slot][1]
+
+
+def forget_results() -> None:
+    st.session_state.pop("results", None)
 
 
 def checkpoint() -> None:

@@ -1,8 +1,10 @@
 """The sidebar's upload panel. The file lives in its visitor's session, and nowhere else."""
 
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
+from streamlit.runtime import get_instance
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
@@ -20,37 +22,37 @@ STATE_KEY = "upload_state"
 
 def upload_panel(scale: Scale) -> Upload | None:
     """Draw the panel, and return the last upload that could be used."""
-    state: UploadState = st.session_state.setdefault(STATE_KEY, UploadState())
-    state.draft = None  # A run of the whole page closes the dialog.
-    key = f"upload_file_{state.n_files}"
+    uploads: UploadState = st.session_state.setdefault(STATE_KEY, UploadState())
+    uploads.draft = None  # A run of the whole page closes the dialog.
+    key = f"upload_file_{uploads.n_files}"
     st.file_uploader(
         "Your table: CSV, text, Excel or ARFF",
         key=key,
         on_change=_take_file,
-        args=(state, key),
+        args=(uploads, key),
         max_upload_size=MAX_FILE_MB,
         help="Drop a table with a row for each point. It stays in memory, and only you can see it.",
     )
     with st.container(gap="xsmall"):
-        if state.arrived:
+        if uploads.arrived:
             with st.spinner("Reading the file…"):
-                state.receive(*state.arrived, Choices(scale=scale))
-                state.arrived = None
-        if state.accepted:
-            state.accepted = state.accepted.under(replace(state.accepted.choices, scale=scale))
-        upload = state.accepted.upload if state.accepted else None
+                uploads.receive(*uploads.arrived, Choices(scale=scale))
+                uploads.arrived = None
+        if uploads.accepted:
+            uploads.accepted = uploads.accepted.under(replace(uploads.accepted.choices, scale=scale))
+        upload = uploads.accepted.upload if uploads.accepted else None
 
-        if refused := state.refused:
+        if refused := uploads.refused:
             st.error(plain(f"{quoted(refused.name)} was not used. {refused.problem}"))
             with st.container(horizontal=True, gap="xsmall"):
                 if refused.data and st.button(
                     "Reading options", width="stretch", help="Say how the file should be read."
                 ):
-                    open_dialog(state, refused.under(replace(refused.choices, scale=scale)))
+                    open_dialog(uploads, refused.under(replace(refused.choices, scale=scale)))
                 st.button(
-                    "Dismiss", on_click=setattr, args=(state, "refused", None), help="Forget this file."
+                    "Dismiss", on_click=setattr, args=(uploads, "refused", None), help="Forget this file."
                 )
-        if state.accepted and upload:
+        if uploads.accepted and upload:
             st.caption(plain(_summary(upload)))
             if st.button(
                 "Preview and columns",
@@ -58,21 +60,22 @@ def upload_panel(scale: Scale) -> Upload | None:
                 width="stretch",
                 help="See how the file was read, and choose its features and label.",
             ):
-                open_dialog(state, state.accepted)
+                open_dialog(uploads, uploads.accepted)
     return upload
 
 
-def _take_file(state: UploadState, key: str) -> None:
+def _take_file(uploads: UploadState, key: str) -> None:
     """Move the file out of the widget, which forgets it whenever it is not on the page."""
     file = st.session_state[key]
     if file is None:
         return
-    state.arrived = (file.name, file.getvalue())
-    state.n_files += 1
+    uploads.arrived = (file.name, file.getvalue())
+    uploads.n_files += 1
     # Streamlit would keep every file of a widget that is gone until the visitor leaves.
     context = get_script_run_ctx()
     if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
         context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
+        uploads.is_present = partial(get_instance().is_active_session, context.session_id)
 
 
 def _summary(upload: Upload) -> str:

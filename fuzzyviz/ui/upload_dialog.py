@@ -39,16 +39,16 @@ ENCODINGS = {
 AUTOMATIC = "Automatic"
 
 
-def open_dialog(state: UploadState, start: Attempt) -> None:
-    state.draft = start
-    state.n_dialogs += 1
-    _dialog(state, start)
+def open_dialog(uploads: UploadState, start: Attempt) -> None:
+    uploads.draft = start
+    uploads.n_dialogs += 1
+    _dialog(uploads, start)
 
 
 @st.dialog("Your table", width="large")
-def _dialog(state: UploadState, start: Attempt) -> None:
+def _dialog(uploads: UploadState, start: Attempt) -> None:
     """Changes go to a draft, so the app's data stays as it is until the button is pressed."""
-    draft, key = state.draft or start, f"upload_{state.n_dialogs}"
+    draft, key = uploads.draft or start, f"upload_{uploads.n_dialogs}"
     controls, result = st.columns([1, 2], gap="medium")
     columns, reading, buttons = (controls.container() for _ in range(3))
 
@@ -56,10 +56,10 @@ def _dialog(state: UploadState, start: Attempt) -> None:
         options = _reading_controls(start, key)
     if options != draft.choices.options:
         with result, st.spinner("Reading the file…"):
-            draft = state.draft = draft.under(Choices(options, scale=start.choices.scale))
+            draft = uploads.draft = draft.under(Choices(options, scale=start.choices.scale))
     if draft.table is not None:
         with columns:
-            draft = state.draft = draft.under(
+            draft = uploads.draft = draft.under(
                 _column_controls(draft.table, draft.choices, f"{key}_{options}")
             )
     with result:
@@ -68,7 +68,7 @@ def _dialog(state: UploadState, start: Attempt) -> None:
     if buttons.button(
         "Use this table", type="primary", disabled=draft.upload is None, width="stretch", help=about
     ):
-        state.offer(draft)
+        uploads.offer(draft)
         st.rerun()
 
 

@@ -1,5 +1,6 @@
 """One visitor's file, the choices made about it, and what came of them."""
 
+from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import asdict, dataclass, field
 from threading import Lock
@@ -23,6 +24,10 @@ _LARGE_FILE_TURN = Lock()
 # One visitor's huge file must not keep a class from uploading their small ones.
 SMALL_FILE_BYTES = 2 * BYTES_PER_MB
 BYTES_PER_CELL = 8
+NO_ROOM = (
+    f"This server holds {MAX_FILE_MB} MB of uploads for all its visitors, and has no room for this one now. "
+    "Try a smaller file, try later, or run fuzzyviz on your own machine."
+)
 _VISITORS: "WeakSet[UploadState]" = WeakSet()
 _VISITORS_LOCK = Lock()
 
@@ -81,21 +86,22 @@ class UploadState:
     # These go into widget keys, so that the uploader is empty again and each dialog starts afresh.
     n_files: int = 0
     n_dialogs: int = 0
+    is_present: Callable[[], bool] = lambda: True
 
     def receive(self, name: str, data: bytes, choices: Choices) -> None:
         """Read a new file, if the other visitors' files leave room for it."""
+        self.offer(
+            attempt(name, data, choices)
+            if self._has_room(len(data))
+            else Attempt(name, b"", choices, problem=NO_ROOM)
+        )
+
+    def _has_room(self, size: int) -> bool:
         with _VISITORS_LOCK:
-            others = sum(visitor.bytes_held for visitor in _VISITORS if visitor is not self)
             _VISITORS.add(self)
-        if len(data) > SMALL_FILE_BYTES and others + len(data) > MAX_FILE_MB * BYTES_PER_MB:
-            problem = (
-                f"This server holds {MAX_FILE_MB} MB of uploads for all its visitors, and has no "
-                "room for this one "
-                "now. Try a smaller file, try later, or run fuzzyviz on your own machine."
-            )
-            self.refused = Attempt(name, b"", choices, problem=problem)
-        else:
-            self.offer(attempt(name, data, choices))
+            # A closed or reloaded tab's file is about to be dropped, so it does not count.
+            others = sum(each.bytes_held for each in _VISITORS if each is not self and each.is_present())
+        return size <= SMALL_FILE_BYTES or others == 0 or others + size <= MAX_FILE_MB * BYTES_PER_MB
 
     @property
     def bytes_held(self) -> int:
@@ -104,7 +110,9 @@ class UploadState:
 
     def offer(self, candidate: Attempt) -> None:
         """Take the candidate if it is good. Otherwise the data so far stays."""
-        if candidate.upload is None:
+        if not self._has_room(candidate.size):
+            self.refused = Attempt(candidate.name, b"", candidate.choices, problem=NO_ROOM)
+        elif candidate.upload is None:
             self.refused = candidate
         else:
             self.accepted, self.refused = candidate, None

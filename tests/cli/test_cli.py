@@ -125,7 +125,7 @@ def test_a_column_name_cannot_steer_the_terminal(capsys, blobs):
         ("fit data.csv --tol -1", "--tol"),
         ("fit data.csv -a kmeans", "invalid choice"),
         ("fit data.csv --columns z", 'no column "z"'),
-        ("fit data.csv --skip-lines 148 -c 5", "5 clusters are too many for 3 rows"),
+        ("fit data.csv --skip-lines 148 -c 5", "5 clusters need at least 5 rows, and there are 3"),
         ("fit data.csv --max-clusters 5", "goes with -c auto"),
         ("fit data.csv -o ./data.csv", "never overwritten"),
         ("fit data.csv --html link.csv", "never overwritten"),
@@ -175,7 +175,7 @@ def test_progress_shows_on_a_terminal(monkeypatch):
             return True
 
         def write(self, text):
-            if "Fitting: iteration 1" in text:
+            if "Fitting: round 1" in text:
                 shown.set()
             return super().write(text)
 

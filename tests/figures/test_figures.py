@@ -16,13 +16,13 @@ from fuzzyviz.figures.plot import bare_plot, main_plot
 from fuzzyviz.figures.progress import convergence_curves, membership_matrix
 from fuzzyviz.figures.shading import heatmap_colors, point_colors
 from fuzzyviz.figures.sweeps import cross_section_figure, indices_figure
-from fuzzyviz.figures.thumbnail import thumbnail
+from fuzzyviz.figures.thumbnail import thumbnails
 from fuzzyviz.figures.view import Plane, View
 from fuzzyviz.studies.fuzzifier import sweep_m
 from fuzzyviz.studies.run import run
 from fuzzyviz.studies.settings import Settings
 from fuzzyviz.studies.starts import study_starts
-from fuzzyviz.ui.fields import MOST_CLUSTERS
+from fuzzyviz.ui.fields import MAX_CLUSTERS_IN_APP
 
 ONE_FEATURE = Dataset.from_values("", load_preset("iris").values[:, 2:3], ("length",))
 
@@ -51,7 +51,7 @@ def test_plotly_accepts_every_figure(dataset):
         bare_plot(dataset, View()).at(0),
         convergence_curves(result.trace).at(3),
         membership_matrix(Frames.of(result)).at(3),
-        thumbnail(dataset, result.model.clusters_, View()),
+        *thumbnails(dataset, [result.model.clusters_], View()),
         outcomes_figure(study_starts(dataset, result.settings, 2)),
         indices_figure(choice, 3),
         cross_section_figure(sweep_m(result), 2, 0, 1),
@@ -139,7 +139,7 @@ def test_crisp_is_the_clusters_colour_and_shared_is_grey_or_clear():
 
 
 def test_every_cluster_has_its_own_pair_of_colour_and_symbol():
-    assert len({(style.color(i), style.glyph(i)) for i in range(MOST_CLUSTERS)}) == MOST_CLUSTERS
+    assert len({(style.color(i), style.glyph(i)) for i in range(MAX_CLUSTERS_IN_APP)}) == MAX_CLUSTERS_IN_APP
 
 
 def test_users_text_is_not_markup():

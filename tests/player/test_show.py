@@ -1,3 +1,4 @@
+import itertools
 import json
 import zlib
 from dataclasses import replace
@@ -11,6 +12,7 @@ from fuzzyviz.data.generators import Recipe, generate
 from fuzzyviz.data.presets import load_preset
 from fuzzyviz.figures.view import View
 from fuzzyviz.player.arithmetic import arithmetic, from_log
+from fuzzyviz.player.captions import caption
 from fuzzyviz.player.offline import player_html
 from fuzzyviz.player.packing import pack
 from fuzzyviz.player.show import build_show
@@ -117,3 +119,18 @@ def test_the_player_shows_itself_and_saves(tmp_path):
 def test_mistakes_get_a_sentence(call, cause):
     with pytest.raises(ValidationError, match=cause):
         call(FCM().fit(X))
+
+
+def test_a_caption_says_plain_distance_only_where_it_is_plain():
+    rules = set()
+    for init, m, seed in itertools.product(["auto", "fcm"], [2, 3], range(3)):
+        trace = GK(m=m, init=init, random_state=seed).trace(X, warn=False)
+        for index, step in enumerate(trace.steps):
+            if step.clusters and step.kind != "clusters":
+                plain = np.allclose(
+                    np.exp(step.clusters.log_distances(X[:1] + 0.5)),
+                    ((X[0] + 0.5 - step.clusters.centers) ** 2).sum(axis=1),
+                )
+                rules.add(rule := caption(trace, index)["rule"])
+                assert plain == (rule == "memberships/fcm")
+    assert rules == {"memberships/fcm", "memberships/rescaled", "memberships/gk"}

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.metrics import adjusted_rand_score
 
+from fuzzyviz import ValidationError
 from fuzzyviz.data.dataset import Dataset
 from fuzzyviz.data.generators import Recipe
 from fuzzyviz.data.presets import load_preset
@@ -77,7 +78,7 @@ def test_a_comparison_without_labels_speaks_of_agreement_crispness_and_the_cap()
 def test_optima_partition_the_outcomes_and_each_outcome_replays():
     progress = []
     study = study_starts(load_preset("two-strips"), Settings("gg", 2), 10, progress.append)
-    assert progress == sorted(progress) and progress[-1] == 39 / 40
+    assert progress == sorted(progress) and {0, 39 / 40, 1} <= set(progress)
     assert sorted(map(id, study.outcomes)) == sorted(id(each) for optimum in study.optima for each in optimum)
     assert {each.ari for each in study.optima[0]} == {1} and len(study.optima[0]) == len(study.successes())
     for outcome in study.outcomes[:8]:
@@ -131,3 +132,18 @@ def test_the_script_repeats_the_run(make_source, chosen, tmp_path, monkeypatch, 
     shown = run(source.dataset, chosen).numbered_steadily()
     (tmp_path / "run.py").write_text(python_script(shown, source.python()), encoding="utf-8")
     assert runpy.run_path("run.py")["memberships"] == pytest.approx(shown.memberships(), abs=1e-12)
+
+
+def test_a_method_is_blamed_only_when_nothing_else_differs():
+    strips = load_preset("two-strips")
+    story = Comparison.of(
+        [run(strips, Settings("gg", 2, init="fcm")), run(strips, Settings("gk", 2))]
+    ).story()
+    assert "GG from FCM is furthest" in story and "learns" not in story
+
+
+def test_a_trace_too_wide_to_keep_is_refused_before_it_starts():
+    wide = Dataset.from_values("", np.random.default_rng(0).random((20, 130)), tuple(map(str, range(130))))
+    with pytest.raises(ValidationError, match="lower iteration cap"):
+        run(wide, Settings("fcm"))
+    assert run(wide, Settings("fcm", max_iter=5)).trace.n_iter <= 5

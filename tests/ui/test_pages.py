@@ -94,10 +94,10 @@ def test_placed_centres_last_until_they_no_longer_make_sense(visit):
     assert run_of(app).settings.centers is None and not app.warning
 
 
-@pytest.mark.parametrize("page", ["compare", "starts", "clusters"])
+@pytest.mark.parametrize("page", ["explore", "compare", "starts", "clusters"])
 def test_more_clusters_than_points_gets_a_sentence(visit, page):
     (error,) = visit(page, preset="butterfly", c=16).error
-    assert "16 clusters need at least 16 points" in error.value and "15" in error.value
+    assert "16 clusters need at least 16 rows" in error.value and "15" in error.value
 
 
 def test_a_mangled_link_falls_back_with_a_message(visit):
@@ -145,3 +145,15 @@ def test_a_lesson_keeps_its_answer_until_there_is_a_guess(visit):
     assert "no better than chance" not in text_of(app)
     app.radio(key="guess_4").set_value("top from bottom").run()
     assert "No: left from right" in text_of(app) and "no better than chance" in text_of(app)
+
+
+def test_an_empty_drawing_gives_way_to_a_preset_while_there_is_no_upload(visit):
+    app = visit()
+    for source in ("drawn", "upload"):
+        app.button_group(key="source").set_value(source).run()
+        assert plays(app)
+    assert "cannot hold" in text_of(app)
+
+
+def test_a_methods_best_is_not_called_the_truth_when_it_is_not(visit):
+    assert "GK misses the true groups even at its best" in text_of(visit("starts", method="gk", seeds=5))

@@ -1,10 +1,13 @@
 import io
+from weakref import WeakSet
 
 import pandas as pd
 import pytest
 from streamlit.testing.v1 import AppTest
 
 from fuzzyviz import ReadOptions
+from fuzzyviz.data.generators import Recipe, generate
+from fuzzyviz.data.writing import dataset_csv
 from fuzzyviz.ui import upload_state
 from fuzzyviz.ui.text import plain
 from fuzzyviz.ui.upload_state import Choices, attempt
@@ -109,3 +112,18 @@ def test_plain_escapes_markdown():
         unescaped = plain(text).replace("\\", "")
         assert unescaped != text
         assert unescaped.replace("\u2060", "") == text
+
+
+def test_visitors_share_one_budget_for_large_uploads(monkeypatch):
+    monkeypatch.setattr(upload_state, "MAX_FILE_MB", 0.02)
+    monkeypatch.setattr(upload_state, "SMALL_FILE_BYTES", 1000)
+    monkeypatch.setattr(upload_state, "_VISITORS", WeakSet())
+    small, large = (dataset_csv(generate(Recipe(points=points))) for points in (20, 400))
+    first, second = upload_state.UploadState(), upload_state.UploadState()
+    for visitor, content in ((first, large), (first, large), (second, small), (second, large)):
+        visitor.receive("file.csv", content, upload_state.Choices())
+    assert first.refused is None and "no room" in second.refused.problem and second.accepted.data == small
+
+    first.is_present = lambda: False
+    second.receive("file.csv", large, upload_state.Choices())
+    assert second.accepted.data == large

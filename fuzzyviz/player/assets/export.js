@@ -5,6 +5,9 @@ import { element } from "./dom.js";
 const HEADING_HEIGHT = 32;
 const PNG_SCALE = 2;
 
+// A title can hold a file's name, which must not reach Plotly as markup.
+const asEntity = (character) => `&#${character.charCodeAt(0)};`;
+
 export function backgroundOf(node) {
   const color = getComputedStyle(node).backgroundColor;
   if (color !== "rgba(0, 0, 0, 0)") return color;
@@ -15,7 +18,7 @@ async function compose({ Plotly, panels, root }) {
   let [width, height, parts] = [0, 0, ""];
   for (const panel of panels) {
     const { data, layout } = panel.screen.figure();
-    const text = `${panel.run.title} · ${panel.part("name").textContent}`;
+    const text = `${panel.run.title} · ${panel.part("name").textContent}`.replace(/[&<>$]/g, asEntity);
     layout.title = { text, font: { size: 14 }, y: 1, yanchor: "top", pad: { t: 10 } };
     layout.margin.t += HEADING_HEIGHT;
     layout.height += HEADING_HEIGHT;

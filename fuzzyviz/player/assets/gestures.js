@@ -8,6 +8,7 @@ const NUDGES = { ArrowLeft: [-10, 0], ArrowRight: [10, 0], ArrowUp: [0, -10], Ar
 
 export class Gestures {
   #held = null;
+  #grabbedAt = null;
   #strokes = [];
 
   constructor(screen, player) {
@@ -77,7 +78,7 @@ export class Gestures {
       listening.abort();
       if (center >= 0 && path.length > 1) return this.#drop();
       this.#letGo();
-      if (drawing) this.#sendStroke(path);
+      if (this.#can.draw) this.#sendStroke(path);
       else if (path.length === 1 && this.#can.pick) this.#pick(path[0]);
     });
   }
@@ -98,6 +99,7 @@ export class Gestures {
 
   #hold(center, pixel) {
     this.player.transport.pause();
+    if (this.#held?.center !== center) this.#grabbedAt = pixel;
     this.#held = { center, pixel };
     Object.assign(place(this.ghost, pixel), { hidden: false, textContent: center + 1 });
   }
@@ -109,6 +111,7 @@ export class Gestures {
 
   #drop() {
     const { center, pixel } = this.#held;
+    if (pixel === this.#grabbedAt) return this.#letGo();
     this.#held = null;
     this.player.playNextRun = true;
     this.player.report("drag", { center, position: this.screen.positionAt(pixel), step: this.player.step });

@@ -33,6 +33,7 @@ export class Panel {
     setText(this.part("ending"), ended ? ending : "");
     setText(this.part("score"), step.score);
     setText(this.part("name"), step.title);
+    this.part("name").title = step.title;
     if (step.rule === this.#rule) return;
     this.#rule = step.rule;
     const { formulas = [], words } = this.viewer.show.rules[step.rule] ?? {};

@@ -73,6 +73,7 @@ export class Player {
     const kept = before && !this.atEnd && (sameScene || before.run === show.run) ? this.step : Infinity;
     this.step = Math.min(restart ? 0 : (openingStep ?? kept), show.steps - 1);
     this.show = show;
+    this.playNextRun = false;
     delete this.root.dataset.resting;
     if (!sameScene) this.zoom = null;
     this.#arrange();
@@ -82,10 +83,7 @@ export class Player {
       await this.#announce();
     }
     await this.rest();
-    if (restart) {
-      this.playNextRun = false;
-      this.transport.play();
-    }
+    if (restart) this.transport.play();
   }
 
   go(step) {

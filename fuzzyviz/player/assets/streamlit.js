@@ -28,7 +28,7 @@ const [Plotly] = await Promise.all([
 /** Python writes the rest of the link. The step is added here, so that stepping never waits for the server. */
 function putStepInLink(player) {
   const address = new URL(location.href);
-  if (player.atEnd) address.searchParams.delete("step");
+  if (player.atEnd && player.show.openingStep == null) address.searchParams.delete("step");
   else address.searchParams.set("step", player.step);
   if (address.searchParams.get("step") !== new URL(location.href).searchParams.get("step")) {
     history.replaceState(history.state, "", address);

@@ -2,7 +2,7 @@
 
 import { element, setText } from "./dom.js";
 
-const SPEEDS = [1, 2, 4, 8, 15, 30, 60];
+const SPEEDS = [1, 2, 4, 8, 15, 30, 60, 120];
 const USUAL_SPEED = 4;
 const ICONS = {
   first: "M6 5h2v14H6zm13 0v14l-10-7z",
@@ -81,9 +81,10 @@ export class Transport {
     if (player.atEnd) player.go(0);
     let due = performance.now() + 1000 / this.speed.value;
     const tick = (now) => {
+      const interval = 1000 / this.speed.value;
       // A little slack, or a speed equal to the screen's rate would miss every other frame.
       if (now >= due - 4) {
-        due = Math.max(due + 1000 / this.speed.value, now);
+        due = Math.max(due + interval, now);
         player.go(player.step + 1);
       }
       if (player.atEnd || !player.root.isConnected) this.pause();

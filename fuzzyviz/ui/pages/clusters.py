@@ -9,15 +9,16 @@ import streamlit as st
 from fuzzyviz.clustering import INDICES, choose_n_clusters
 from fuzzyviz.data.dataset import Dataset
 from fuzzyviz.figures.sweeps import cross_section_figure, indices_figure
-from fuzzyviz.figures.thumbnail import thumbnail
+from fuzzyviz.figures.thumbnail import thumbnails
 from fuzzyviz.player.show import build_show
 from fuzzyviz.studies.fuzzifier import SWEEP_SAMPLE, sweep_m
 from fuzzyviz.studies.run import Run
 from fuzzyviz.ui import state
 from fuzzyviz.ui.charts import card, chart, grid
 from fuzzyviz.ui.component import pick_into, player
+from fuzzyviz.ui.downloads import downloads
 from fuzzyviz.ui.heading import heading
-from fuzzyviz.ui.runs import busy, check_size, fitted, show_diagnoses
+from fuzzyviz.ui.runs import busy, fitted, show_diagnoses
 from fuzzyviz.ui.sources import Source
 from fuzzyviz.ui.state import bound, chosen_from
 from fuzzyviz.ui.text import plain
@@ -26,7 +27,7 @@ from fuzzyviz.ui.view_controls import view_controls, view_of
 
 def page(source: Source) -> None:
     dataset, settings = source.dataset, state.settings()
-    with heading(dataset):
+    with (tools := heading(dataset)):
         sweep = st.segmented_control(
             "Sweep",
             **bound("sweep"),
@@ -50,11 +51,12 @@ def page(source: Source) -> None:
     }
     player(show, "player", pick=pick_into("row"))
     show_diagnoses(run)
+    with tools:
+        downloads(source, lambda: show, run)
 
 
 def _sweep_c(dataset: Dataset) -> None:
     now = state.experiment()
-    check_size(dataset, 2)
     settings = replace(state.settings(), c=2, centers=None)
     estimator, candidates = settings.estimator(dataset.scaling), range(2, now["max_c"] + 1)
     with busy(f"Fitting for c = 2 to {now['max_c']}…"):
@@ -70,15 +72,13 @@ def _sweep_c(dataset: Dataset) -> None:
     about = "Each validity index against the number of clusters"
     chart(indices_figure(choice, now["c"]), "indices", 350, about, lambda point: _show(int(point["x"])))
 
-    view = view_of(now, dataset, aspect=1.2)
-    for column, c, clusters in zip(
-        grid(len(choice.clusters), 7), choice.candidates, choice.clusters, strict=True
-    ):
+    figures = thumbnails(dataset, choice.clusters, view_of(now, dataset, aspect=1.2))
+    for column, c, figure in zip(grid(len(figures), 7), choice.candidates, figures, strict=True):
         with column:
             label = (
                 f"**c = {c} ★**" if c == choice.best else f"c = {c}{', ruled out' * (c in choice.ruled_out)}"
             )
-            card(thumbnail(dataset, clusters, view), str(c), label, partial(_show, c))
+            card(figure, str(c), label, partial(_show, c))
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(
             "★ marks an index's pick; the purple indices decide for this method. Click any value, "
@@ -97,7 +97,9 @@ def _show(c: int) -> None:
 def _sweep_m(run: Run) -> None:
     now = state.experiment()
     with busy("Fitting for each m…"):
-        fits = state.remember("sweep m", run, lambda: sweep_m(run, state.checkpoint))
+        fits = state.remember(
+            "sweep m", (run.dataset.fingerprint, run.settings), lambda: sweep_m(run, state.checkpoint)
+        )
     figure, side = st.columns([2, 1], gap="medium")
     with side:
         with st.container(horizontal=True):

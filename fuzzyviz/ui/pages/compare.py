@@ -10,6 +10,7 @@ import streamlit as st
 from fuzzyviz.clustering import INDICES, SILHOUETTE_SAMPLE
 from fuzzyviz.player.show import build_show
 from fuzzyviz.studies.comparison import Comparison
+from fuzzyviz.studies.run import run
 from fuzzyviz.studies.settings import Settings
 from fuzzyviz.ui import state
 from fuzzyviz.ui.component import player
@@ -17,7 +18,7 @@ from fuzzyviz.ui.downloads import downloads
 from fuzzyviz.ui.fields import FIELDS, PANELS, defaults
 from fuzzyviz.ui.fit_controls import control
 from fuzzyviz.ui.heading import heading
-from fuzzyviz.ui.runs import busy, fitted, show_diagnoses
+from fuzzyviz.ui.runs import busy, show_diagnoses
 from fuzzyviz.ui.sources import Source
 from fuzzyviz.ui.state import bound
 from fuzzyviz.ui.text import plain
@@ -76,10 +77,14 @@ def page(source: Source) -> None:
         view_controls(dataset, with_arithmetic=False)
     stage = st.container(key="comparison")
     with busy(f"Fitting {len(dataset.values):,} points {len(panels)} times…"):
-        runs = tuple(fitted(dataset, _panel_settings(panel), f"panel {panel}") for panel in panels)
-    comparison = state.remember("comparison", runs, lambda: Comparison.of(runs))
+        settings = tuple(map(_panel_settings, panels))
+        comparison = state.remember(
+            "comparison",
+            (dataset.fingerprint, settings),
+            lambda: Comparison.of([run(dataset, each, state.checkpoint) for each in settings]),
+        )
 
-    marked = {"disputed": [comparison.disputed] * len(runs), "wrong": comparison.wrong}.get(now["mark"])
+    marked = {"disputed": [comparison.disputed] * len(panels), "wrong": comparison.wrong}.get(now["mark"])
     view = view_of(now | {"row": 0}, dataset)
     make_show = partial(build_show, comparison.runs, view, comparison.names, marked)
     with stage:
@@ -137,8 +142,8 @@ def _results(comparison: Comparison) -> None:
         "favour GG and a small m. The methods' own objectives measure different things, and are not compared."
         + (f" The silhouette is taken on a sample of {SILHOUETTE_SAMPLE:,} points." if sampled else "")
     )
-    for name, run in zip(comparison.names, comparison.runs, strict=True):
-        show_diagnoses(run, f"{name}: ")
+    for name, result in zip(comparison.names, comparison.runs, strict=True):
+        show_diagnoses(result, f"{name}: ")
 
 
 def _row(comparison: Comparison, place: int) -> dict[str, Any]:

@@ -5,17 +5,16 @@ from functools import partial
 import streamlit as st
 
 from fuzzyviz.errors import ValidationError
-from fuzzyviz.figures.plot import bare_plot
 from fuzzyviz.player.show import build_show, still_show
+from fuzzyviz.studies.settings import METHOD_NAMES
 from fuzzyviz.ui import state
 from fuzzyviz.ui.component import add_strokes, pick_into, player, restart_from_drag
 from fuzzyviz.ui.downloads import downloads
 from fuzzyviz.ui.heading import heading
 from fuzzyviz.ui.runs import busy, fitted, show_diagnoses
 from fuzzyviz.ui.sources import Source
+from fuzzyviz.ui.text import plain
 from fuzzyviz.ui.view_controls import view_controls, view_of
-
-TITLES = {"fcm": "Fuzzy c-means", "gk": "Gustafson-Kessel", "gg": "Gath-Geva"}
 
 
 def page(source: Source) -> None:
@@ -23,19 +22,21 @@ def page(source: Source) -> None:
     view = view_of(state.experiment(), dataset)
     drawing = state.experiment()["source"] == "drawn" and st.session_state.get("pen", True)
     tools = heading(dataset)
-    stage = st.container()
+    refusal, stage = st.container(), st.container()
 
     try:
         with busy(f"Fitting {len(dataset.values):,} points…"):
             run = fitted(dataset, settings)
     except ValidationError as error:
-        words = "Click for a point, or drag to spray some." if drawing else str(error)
+        if not drawing:
+            refusal.error(plain(str(error)))
+        words = "Click for a point, or drag to spray some." if drawing else "Change a setting or the data."
         with stage:
-            show = still_show(bare_plot(dataset, view), view, "Nothing to cluster yet", words)
+            show = still_show(dataset, view, "Nothing to cluster yet", words)
             player(show, "player", **({"draw": add_strokes} if drawing else {}))
         return
 
-    make_show = partial(build_show, [run], view, [TITLES[settings.method]])
+    make_show = partial(build_show, [run], view, [METHOD_NAMES[settings.method]])
     click = {"draw": add_strokes} if drawing else {"pick": pick_into("row")}
     with stage:
         player(make_show(), "player", drag=restart_from_drag(run, view), **click)

@@ -3,28 +3,32 @@
 from collections import Counter
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
 from fuzzyviz.data.dataset import Dataset
+from fuzzyviz.data.limits import check_clusters
 from fuzzyviz.figures.outcomes import outcomes_figure, plotted_value
 from fuzzyviz.figures.progress import objective_name
-from fuzzyviz.figures.thumbnail import thumbnail
+from fuzzyviz.figures.thumbnail import thumbnails
 from fuzzyviz.figures.view import View
-from fuzzyviz.player.show import build_show
+from fuzzyviz.player.show import Show, build_show
 from fuzzyviz.studies.settings import Settings
 from fuzzyviz.studies.starts import STUDIED_STARTS, Outcome, StartStudy, study_starts
 from fuzzyviz.ui import state
 from fuzzyviz.ui.charts import card, chart, grid
 from fuzzyviz.ui.component import pick_into, player
+from fuzzyviz.ui.downloads import downloads
 from fuzzyviz.ui.fields import FIT_FIELDS, defaults, preset_fields
 from fuzzyviz.ui.heading import heading
-from fuzzyviz.ui.runs import check_size, fitted, progress_bar, show_diagnoses
+from fuzzyviz.ui.runs import fitted, progress_bar, show_diagnoses
 from fuzzyviz.ui.sources import Source
 from fuzzyviz.ui.state import bound
 from fuzzyviz.ui.view_controls import view_controls, view_of
 
 OPTIMA_PER_PAGE = 5
+TRUE_GROUPS_ARI = 0.85
 STORIES = {"four-in-a-row": "Where the FCM start wins", "two-strips": "Where it loses"}
 
 
@@ -34,7 +38,7 @@ def sidebar() -> None:
 
 def page(source: Source) -> None:
     dataset, now = source.dataset, state.experiment()
-    with heading(dataset):
+    with (tools := heading(dataset)):
         for preset, label in STORIES.items():
             story = defaults(*FIT_FIELDS, "scale") | preset_fields(preset)
             st.button(
@@ -42,7 +46,7 @@ def page(source: Source) -> None:
             )
         view_controls(dataset)
 
-    check_size(dataset, now["c"])
+    check_clusters(now["c"], len(dataset.values))
     settings = replace(state.settings(), init="random", centers=None)
     with progress_bar(f"Fitting {now['seeds'] * len(STUDIED_STARTS):,} times…") as on_progress:
         key = dataset.fingerprint, settings, now["seeds"]
@@ -60,7 +64,9 @@ def page(source: Source) -> None:
     )
     view = view_of(now, study.dataset)
     _optima(study, view)
-    _player(study, settings, view)
+    show = _player(study, settings, view)
+    with tools:
+        downloads(source, lambda: show)
 
 
 def _verdict(study: StartStudy, dataset: Dataset) -> str:
@@ -69,7 +75,14 @@ def _verdict(study: StartStudy, dataset: Dataset) -> str:
         study.ari_to_succeed,
         study.outcomes[0].settings.method.upper(),
     )
-    goal = "reaches the best optimum seen" if bar is None else f"finds the true groups (ARI ≥ {bar:.2f})"
+    if bar is None:
+        goal = "reaches the best optimum seen"
+    elif (
+        best := max(outcome.ari or 0 for outcome in study.outcomes)
+    ) >= TRUE_GROUPS_ARI or not study.successes():
+        goal = f"finds the true groups (ARI ≥ {bar:.2f})"
+    else:
+        goal = f"misses the true groups even at its best (ARI {best:.2f}). It comes near that best"
     low, high = min(rates.values()), max(rates.values())
 
     def starts_with(rate: float) -> str:
@@ -106,11 +119,11 @@ def _optima(study: StartStudy, view: View) -> None:
         page = st.pagination(pages, max_visible_pages=5, key=f"optima_{id(study)}") if pages > 1 else 1
     shown = ranked[(page - 1) * OPTIMA_PER_PAGE : page * OPTIMA_PER_PAGE]
 
-    def picture(outcome: Outcome) -> dict[str, object]:
-        model = outcome.settings.estimator(study.dataset.scaling).fit(study.dataset.X, warn=False)
-        return thumbnail(study.dataset, model.clusters_, view)
+    def pictures() -> list[dict[str, Any]]:
+        data, models = study.dataset, (each[0].settings.estimator(study.dataset.scaling) for each in shown)
+        return thumbnails(data, [model.fit(data.X, warn=False).clusters_ for model in models], view)
 
-    figures = state.remember("optima", (study, view.axes, page), lambda: [picture(each[0]) for each in shown])
+    figures = state.remember("optima", (study, view.axes, page), pictures)
     for place, column in enumerate(grid(len(shown), OPTIMA_PER_PAGE)):
         optimum, first = shown[place], shown[place][0]
         score = (
@@ -136,7 +149,7 @@ def _replay(outcome: Outcome) -> None:
     st.session_state["replays"] = st.session_state.get("replays", 0) + 1
 
 
-def _player(study: StartStudy, settings: Settings, view: View) -> None:
+def _player(study: StartStudy, settings: Settings, view: View) -> Show:
     now = state.experiment()
     chosen = study.optima[0][0].settings
     if now["replay_init"]:
@@ -146,3 +159,4 @@ def _player(study: StartStudy, settings: Settings, view: View) -> None:
     show = build_show([replay], view, [title]) | {"cue": st.session_state.get("replays", 0)}
     player(show, "player", pick=pick_into("row"))
     show_diagnoses(replay)
+    return show
