@@ -6,7 +6,7 @@ from benchmarks import harness
 
 if __name__ == "__main__":
     with harness.app() as server, harness.chromium() as browser:
-        page = browser.new_page(viewport={"width": 1500, "height": 820}, device_scale_factor=1.25)
+        page = browser.new_page(viewport={"width": 1500, "height": 800}, device_scale_factor=1.25)
         page.goto(f"{server.url}/compare")
         harness.wait_for_rest(page)
         page.screenshot(path=Path(__file__).with_name("compare.png"))

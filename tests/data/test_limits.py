@@ -47,5 +47,5 @@ def test_one_endless_line():
 @pytest.mark.parametrize(("n_rows", "most"), [(5, 5), (1_000, 100), (limits.MAX_ROWS, 30)])
 def test_most_clusters(n_rows, most):
     limits.check_clusters(most, n_rows)
-    with pytest.raises(ValidationError, match=f"{most + 1} clusters .* {most}\."):
+    with pytest.raises(ValidationError, match=rf"{most + 1} clusters .* {most}\."):
         limits.check_clusters(most + 1, n_rows)
