@@ -65,6 +65,7 @@ def _choice_of(choice: ClusterChoice) -> Report:
     return {
         "candidates": list(choice.candidates),
         "indices": {key: [_finite(value) for value in choice.indices[key]] for key in choice.deciding},
+        "ruled_out": list(choice.ruled_out),
         "explanation": choice.explanation,
     }
 
@@ -97,8 +98,13 @@ def _data_section(report: Report, notes: list[str]) -> Iterator[str]:
 def _choice_section(choice: Report | None) -> Iterator[str]:
     if choice is not None:
         yield _paragraph(choice["explanation"])
-        scores = [[INDICES[key].name, *map(_number, values)] for key, values in choice["indices"].items()]
-        yield from _aligned([["Clusters", *map(str, choice["candidates"])], *scores])
+        # A degenerate fit's indices mean nothing, and can be huge.
+        sound = [place for place, c in enumerate(choice["candidates"]) if c not in choice["ruled_out"]]
+        scores = [
+            [INDICES[key].name, *(_number(values[i]) for i in sound)]
+            for key, values in choice["indices"].items()
+        ]
+        yield from _aligned([["Clusters", *(str(choice["candidates"][i]) for i in sound)], *scores])
 
 
 def _clusters_section(report: Report) -> Iterator[str]:

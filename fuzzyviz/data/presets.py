@@ -26,7 +26,7 @@ PRESETS = {
     "two-strips": Preset("Two strips", 2, "FCM cuts across both strips, and misleads GG as a start."),
     "two-bars": Preset("Two bars", 2, "FCM clips the bars' ends; GK and GG follow them."),
     "four-in-a-row": Preset(
-        "Four in a row", 4, "GG finds all four from FCM, but seldom from a random start."
+        "Four in a row", 4, "GG finds all four from FCM, but almost never from a random start."
     ),
     "unequal-sizes": Preset("Unequal sizes", 3, "FCM and GK split the broad blob; GG keeps it whole."),
     "round-blobs": Preset("Round blobs", 3, "An easy case, on which all three methods agree."),

@@ -45,7 +45,7 @@ def outcomes_figure(study: StartStudy) -> dict[str, Any]:
             range=[len(rates) - 0.5, -0.5],
             fixedrange=True,
         ),
-        shapes=[_band(row) for row in rows[::2]],
+        shapes=[style.band(style.NEUTRAL, xref="paper", y0=row - 0.5, y1=row + 0.5) for row in rows[::2]],
         margin={"l": 150, "r": 8, "t": 28, "b": 44},
         showlegend=True,
         legend={"orientation": "h", "x": 1, "xanchor": "right", "y": 1, "yanchor": "bottom"},
@@ -65,12 +65,3 @@ def plotted_value(outcome: Outcome) -> float:
 
 def _ari_range(study: StartStudy) -> dict[str, Any]:
     return {"range": [min(0, *map(plotted_value, study.outcomes)) - 0.03, 1.03]}
-
-
-def _band(row: int) -> dict[str, Any]:
-    place = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "y0": row - 0.5, "y1": row + 0.5}
-    return place | {
-        "fillcolor": style.translucent(style.NEUTRAL, 0.1),
-        "line": {"width": 0},
-        "layer": "below",
-    }

@@ -56,7 +56,7 @@ def main_plot(frames: Frames, plane: Plane, view: View, marked: NDArray[np.bool_
         over = with_casings(over)
     size = marker_size(len(positions), view.size)
     if marked is not None:
-        over.append(rings(positions[marked[frames.points]], size + 4, 1.25))
+        over.append(rings(positions[marked[frames.points]], size + 3.5, 1))
     if chosen is not None:
         over += [spokes_layer(poses, chosen[0]), rings(chosen, 18, 2.5)]
     points, centers = (

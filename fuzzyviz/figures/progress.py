@@ -41,17 +41,19 @@ def convergence_curves(trace: Trace) -> Animation:
     cursor = Track.of_frames(np.repeat(np.arange(float(n_steps))[:, None], 2, axis=1), np.arange(n_steps))
     cursors = [line(None, style.MARK, 1.5) | {"x": cursor, "y": [0, 1], "yaxis": y} for y in ("y3", "y4")]
     full_height = {"visible": False, "fixedrange": True, "range": [0, 1]}
-    title = "Half-step (grey: warm-up)" if measured[0][1].warm_up else "Half-step"
+    title = "Half-step (grey: warm-up, own objective)" if measured[0][1].warm_up else "Half-step"
     layout = style.layout(
         margin={"l": 52, "r": 10, "t": 22, "b": 36},
-        xaxis=_small_axis(title, range=[-0.02 * n_steps, 1.02 * (n_steps - 1)], anchor="y2", nticks=4),
-        yaxis=_small_axis(domain=[0.6, 1], showgrid=True, nticks=4, tickformat=",.8~g", automargin=True),
-        yaxis2=_small_axis(domain=[0, 0.42], showgrid=True, nticks=4, type="log", exponentformat="power"),
+        xaxis=style.small_axis(title, range=[-0.02 * n_steps, 1.02 * (n_steps - 1)], anchor="y2", nticks=4),
+        yaxis=style.small_axis(domain=[0.6, 1], showgrid=True, nticks=6, tickformat=",.8~g", automargin=True),
+        yaxis2=style.small_axis(
+            domain=[0, 0.42], showgrid=True, nticks=4, type="log", exponentformat="power"
+        ),
         yaxis3=full_height | {"overlaying": "y"},
         yaxis4=full_height | {"overlaying": "y2"},
         annotations=[
-            _heading(objective_name(trace.steps[-1].method), 1),
-            _heading("Largest change of u", 0.42),
+            style.heading(f"<b>{objective_name(trace.steps[-1].method)}</b>", 1),
+            style.heading("<b>Largest change of u</b>", 0.42),
         ],
     )
     return Animation(layout, curves + cursors)
@@ -78,11 +80,11 @@ def membership_matrix(frames: Frames) -> Animation:
     }
     layout = style.layout(
         margin={"l": 52, "r": 46, "t": 22, "b": 26},
-        xaxis=_small_axis(
+        xaxis=style.small_axis(
             f"{count} points, by final cluster", range=[0.5, len(shown) + 0.5], showticklabels=False, ticks=""
         ),
-        yaxis=_small_axis("Cluster", range=[c + 0.5, 0.5], dtick=1 + c // 9, tick0=1),
-        annotations=[_heading("Membership matrix", 1)],
+        yaxis=style.small_axis("Cluster", range=[c + 0.5, 0.5], dtick=1 + c // 9, tick0=1),
+        annotations=[style.heading("<b>Membership matrix</b>", 1)],
     )
     return Animation(layout, [heatmap | scale | {"hovertemplate": "Cluster %{y}: %{z}%<extra></extra>"}])
 
@@ -90,14 +92,3 @@ def membership_matrix(frames: Frames) -> Animation:
 def _curve(x: NDArray[np.float64], y: NDArray[np.float64], yaxis: str, color: str) -> dict[str, Any]:
     dotted = {"mode": "lines+markers", "marker": {"size": 4, "color": color}, "hoverinfo": "x+y"}
     return line(None, color, 2) | dotted | {"x": x, "y": y, "yaxis": yaxis}
-
-
-def _small_axis(title: str = "", **settings: Any) -> dict[str, Any]:
-    axis = style.axis(title, tickfont={"size": 12}, fixedrange=True, **settings)
-    axis["title"]["font"] = {"size": 12}
-    return axis
-
-
-def _heading(text: str, height: float) -> dict[str, Any]:
-    place = {"xref": "paper", "yref": "paper", "x": 0, "y": height, "xanchor": "left", "yanchor": "bottom"}
-    return place | {"text": f"<b>{text}</b>", "showarrow": False, "font": {"size": 13}}

@@ -63,6 +63,24 @@ def axis(title: str = "", **settings: Any) -> dict[str, Any]:
     }
 
 
+def small_axis(title: str = "", **settings: Any) -> dict[str, Any]:
+    made = axis(title, tickfont={"size": 12}, fixedrange=True, **settings)
+    made["title"]["font"] = {"size": 12}
+    return made
+
+
+def heading(text: str, height: float) -> dict[str, Any]:
+    """An annotation at the left, just above this share of the figure's height."""
+    place = {"xref": "paper", "yref": "paper", "x": 0, "y": height, "xanchor": "left", "yanchor": "bottom"}
+    return place | {"text": text, "showarrow": False, "font": {"size": 13}}
+
+
+def band(hex_color: str, **place: Any) -> dict[str, Any]:
+    """A faint rectangle behind the data, from 0 to 1 in any direction that `place` leaves open."""
+    fill = {"type": "rect", "fillcolor": translucent(hex_color, 0.12), "line": {"width": 0}, "layer": "below"}
+    return fill | {"x0": 0, "x1": 1, "y0": 0, "y1": 1} | place
+
+
 def layout(**settings: Any) -> dict[str, Any]:
     return {
         "template": {"layout": {}},

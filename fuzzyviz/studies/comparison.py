@@ -74,9 +74,12 @@ class Comparison:
         best, worst = int(np.argmax(scores)), int(np.argmin(scores))
         if scores[best] - scores[worst] < NOTABLE_ARI_GAP:
             return f"The panels match the true groups about equally (ARI {np.mean(scores):.2f})."
+        leaders = [
+            name for name, score in zip(self.names, scores, strict=True) if scores[best] - score < 0.005
+        ]
         verdict = (
-            f"{self.names[best]} comes closest to the true groups (ARI {scores[best]:.2f}) "
-            f"and {self.names[worst]} is furthest ({scores[worst]:.2f})"
+            f"{' and '.join(leaders)} come{'s' * (len(leaders) == 1)} closest to the true groups "
+            f"(ARI {scores[best]:.2f}) and {self.names[worst]} is furthest ({scores[worst]:.2f})"
         )
         winner, loser = self.runs[best].settings, self.runs[worst].settings
         differences = (winner.method != loser.method, winner.start != loser.start, winner.m != loser.m)
@@ -91,14 +94,15 @@ class Comparison:
     def _agreement(self) -> str:
         count, total = int(self.disputed.sum()), len(self.disputed)
         if count == 0:
-            return "They put every point in the same cluster."
+            return "The panels agree on every point."
         sentence = f"The panels disagree on {count:,} of {total:,} points"
         apart = {
             (self.names[i], self.names[j]): int(np.sum(self.runs[i].assigned != self.runs[j].assigned))
             for i, j in combinations(range(len(self.runs)), 2)
         }
         (one, other), fewest = min(apart.items(), key=lambda item: item[1])
-        return f"{sentence}; {one} and {other} on only {fewest:,}." if 2 * fewest < count else f"{sentence}."
+        closest = f"; {one} and {other} on {f'only {fewest:,}' if fewest else 'none'}"
+        return f"{sentence}{closest if 2 * fewest < count else ''}."
 
     def _crispness(self) -> str:
         if len({run.settings.m for run in self.runs}) == 1:

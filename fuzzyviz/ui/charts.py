@@ -43,7 +43,7 @@ def card(
     figure: dict[str, Any], name: str, label: str, on_click: Callable[[], None], caption: str = ""
 ) -> None:
     """A thumbnail that is one large button."""
-    with st.container(border=True, key=f"card_{name}", gap=None):
+    with st.container(border=True, key=f"card_{name}", gap=None, height="stretch"):
         chart(figure, f"thumbnail_{name}", 105, "The points, coloured by cluster")
         st.button(
             label,

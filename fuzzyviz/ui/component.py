@@ -44,7 +44,7 @@ def player(show: Show, key: str, **handlers: Handler) -> None:
     page_settings = {
         "gestures": dict.fromkeys(handlers, True) | {"lastStroke": st.session_state.get("last_stroke", 0)},
         "hint": " ".join(hints),
-        "linkedStep": st.session_state["linked_step"],
+        "link": st.session_state["link"],
     }
     component = st.components.v2.component(
         "fuzzyviz_player", js=LOADER.format(version=files_version()), isolate_styles=False

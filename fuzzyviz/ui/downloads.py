@@ -12,7 +12,7 @@ from fuzzyviz.studies.script import python_script
 from fuzzyviz.ui.sources import Source
 
 
-def downloads(source: Source, make_show: Callable[[], Show], run: Run | None = None) -> None:
+def downloads(source: Source, show: Show, run: Run | None = None) -> None:
     """The offline player and the data; with a single run, its results and script too."""
     dataset = source.dataset
     with (
@@ -32,7 +32,7 @@ def downloads(source: Source, make_show: Callable[[], Show], run: Run | None = N
         _button(
             "Player for slides (HTML)",
             "player.html",
-            lambda: show_html(make_show(), dataset.name),
+            lambda: show_html(show, dataset.name),
             "One file that plays without a server or a network. It contains the drawn points.",
         )
         if run is not None:

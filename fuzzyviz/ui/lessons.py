@@ -151,11 +151,11 @@ Up to a constant, that is one over $P_i$ times a Gaussian density.
         1,
         """
 Halving the broad blob saves more distance than parting the small ones, so GK splits it and merges them.
-Choose **GG**: it finds all three, and gives the broad one a weight of 0.83. Its exponential also makes the
-memberships far crisper.
+Choose **GG**: here it finds all three, and gives the broad one a weight of 0.83. Its exponential also
+makes the memberships far crisper.
 """,
         "unequal-sizes",
-        {"method": "gk"},
+        {"method": "gk", "init": "random", "seed": 2},
         ("method",),
     ),
     Lesson(
@@ -174,9 +174,10 @@ $$
         ("an FCM warm-up", "random memberships"),
         1,
         """
-FCM hands over its left-right cut, and GG never escapes it. From **random**, most seeds succeed, and end with
-a higher likelihood. But on *Four in a row* FCM always wins and random seldom does: see both on the Starts
-page. No start is safe, so **auto** tries several and keeps the best.
+FCM hands over its left-right cut, and GG slides from it into one large cluster and a scrap. From **random**,
+most seeds succeed, with a higher likelihood. But on *Four in a row* FCM always wins and random almost never.
+A **gk** warm-up wins on both, yet is the worst start on *Three shapes*: see the Starts page. No start is
+safe, so **auto** tries several and keeps the best.
 """,
         "two-strips",
         {"method": "gg", "init": "fcm"},
@@ -201,7 +202,7 @@ $$
         2,
         """
 Covariance squares distances, so one far point outweighs eighty near ones. Set **c** to 3: the stray takes a
-tiny cluster, both strips are thin again, and a warning says so. Back at c = 2, a **ridge** of 0.1 fattens
+tiny cluster, both strips are thin again, and a warning appears. Back at c = 2, a **ridge** of 0.1 fattens
 the lower strip too, which is why the default is a millionth.
 """,
         "outlier",

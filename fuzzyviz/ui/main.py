@@ -10,6 +10,7 @@ from fuzzyviz.ui import state
 from fuzzyviz.ui.data_controls import data_controls
 from fuzzyviz.ui.fields import defaults
 from fuzzyviz.ui.fit_controls import fit_controls
+from fuzzyviz.ui.link import to_query
 from fuzzyviz.ui.pages import clusters, compare, explore, lessons, starts
 from fuzzyviz.ui.runs import compile_all
 from fuzzyviz.ui.sources import Source, current_source, strokes
@@ -47,6 +48,8 @@ def main() -> None:
     if has_sidebar:
         with st.sidebar:
             data_controls()
+    if _began_to_draw() and has_sidebar and chosen.title != "Explore":
+        st.switch_page(pages["Explore"], query_params=to_query(state.experiment()))
     dataset = current_source().dataset
     state.fit_to_data(dataset)
     if len(dataset.values) > LARGE_DATA and chosen.title != st.session_state.get("last_page"):
@@ -80,6 +83,16 @@ def _compile_once() -> None:
     compile_all()
 
 
+def _began_to_draw() -> bool:
+    """The visitor has just chosen Draw, with nothing drawn yet: only Explore has a sheet to draw on."""
+    before = st.session_state.get("last_source")
+    return (
+        state.experiment()["source"] == "drawn"
+        and not strokes()
+        and bool(before and len(before.dataset.values))
+    )
+
+
 def _leave_missing_data() -> None:
     """A link can name uploaded or drawn data, but cannot bring it."""
     now = state.experiment()
@@ -91,7 +104,8 @@ def _leave_missing_data() -> None:
     ):
         state.notify(
             "This link was made with uploaded or drawn data, which a link cannot hold. "
-            "Its settings are loaded: upload the data's CSV file, and check its columns."
+            "Its settings are loaded: upload the data's CSV file, and check its columns. "
+            "A preset stands in until then."
         )
         st.session_state["awaiting_upload"] = {
             name: now[name] for name in (*state.TIED_TO_DATA, *state.TIED_TO_COLUMNS)

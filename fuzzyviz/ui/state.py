@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import fields
+from time import monotonic_ns
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -78,7 +79,9 @@ def read_link() -> None:
     if "experiment" in st.session_state and not went_back:
         return
     link = from_query(query)
-    st.session_state.update(experiment=link.experiment, linked_step=link.step, from_link=True)
+    st.session_state.update(experiment=link.experiment, from_link=True)
+    # Numbered, so that the player goes to the step once, and then leaves it to the viewer.
+    st.session_state["link"] = {"step": link.step, "number": monotonic_ns() // 1000}
     for problem in link.problems:
         notify(problem)
 

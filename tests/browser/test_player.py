@@ -213,7 +213,7 @@ def test_a_centre_moves_by_keyboard(page, app_url):
 
 
 def test_drawing_with_undo(page, app_url):
-    player = visit(page, app_url)
+    player = visit(page, f"{app_url}/compare")
     page.get_by_text("Draw", exact=True).click()
     expect(player).to_contain_text("Nothing to cluster yet")
     wait_for_rest(page)
@@ -305,7 +305,7 @@ def test_a_lesson_opens_in_explore_at_the_same_step(page, app_url):
     assert step_of(player) == 0
     after_new_run(page, page.get_by_text("GK", exact=True).first.click)
     for _ in range(3):
-        player.press("ArrowRight")
+        page.keyboard.press("ArrowRight")
     expect(page).to_have_url(re.compile("step=3"))
     centers = layer(page, "Centres")
     page.get_by_role("button", name="Open in Explore").click()
@@ -313,6 +313,9 @@ def test_a_lesson_opens_in_explore_at_the_same_step(page, app_url):
     wait_for_rest(page)
     assert step_of(player) == 3 and layer(page, "Centres") == centers
     assert layer(page, "Points")[0]["x"] == load_preset("two-strips").values[:, 0].tolist()
+    page.go_back()
+    expect(player).to_contain_text("GK on Two strips")
+    expect(player).to_have_attribute("data-step", "3")
 
 
 @pytest.mark.parametrize("path", ["", "compare", "starts?seeds=5", "clusters", "lessons"])

@@ -122,7 +122,12 @@ def test_6_no_start_is_safe():
     strips = study_starts(load_preset("two-strips"), Settings("gg", 2))
     row = study_starts(load_preset("four-in-a-row"), Settings("gg", 4))
     assert strips.success_rates()["fcm"] == 0 and strips.success_rates()["random"] > 0.5
-    assert row.success_rates()["fcm"] == 1 and row.success_rates()["random"] < 0.15
+    assert row.success_rates()["fcm"] == 1 and row.success_rates()["random"] < 0.05
+    shapes = study_starts(load_preset("three-shapes"), Settings("gg", 3)).success_rates()
+    assert (
+        strips.success_rates()["gk"] == row.success_rates()["gk"] == 1 and min(shapes, key=shapes.get) == "gk"
+    )
+    assert np.bincount(fit(6).assigned).max() > 0.9 * 200
     from_fcm = [outcome.score for outcome in strips.outcomes if outcome.settings.init == "fcm"]
     assert max(from_fcm) < min(outcome.score for outcome in strips.successes())
     assert fit(6, init="auto").ari == fit(6, init="auto", preset="four-in-a-row", c=4).ari == 1
@@ -181,3 +186,8 @@ def test_the_lab_sheet_answers():
         "{:.2f} standardised, and {:.2f} unscaled".format(*wine),
     ]
     assert [answer for answer in answers if answer not in " ".join(LAB_SHEET.split())] == []
+
+
+def test_gg_loses_to_fcm_on_small_round_groups_that_overlap():
+    scenes = [generate(Recipe(points=45, elongation=1, separation=3.5, data_seed=seed)) for seed in range(20)]
+    assert sum(run(scene, Settings("gg")).ari < run(scene, Settings("fcm")).ari for scene in scenes) >= 14

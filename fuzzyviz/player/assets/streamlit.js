@@ -4,11 +4,13 @@ import { element } from "./dom.js";
 import { Player } from "./player.js";
 import { unpack } from "./unpack.js";
 
-const WATCH_INTERVAL = 300;
+const WATCH_INTERVAL = 400;
+const CHOICES = "[role=radiogroup], [data-testid=stButtonGroup], [data-testid=stButton]";
+const OVERLAYS = "[data-testid=stPopoverBody], [role=dialog]";
 
 // The step at which each run was left, so that it opens there on another page.
 const leftAt = new Map();
-let firstShow = true;
+let followedLink = null;
 
 function loaded(tag, properties) {
   return new Promise((onload, onerror) => document.head.append(element(tag, { ...properties, onload, onerror })));
@@ -42,15 +44,23 @@ function mount(holder) {
     if (!player.atEnd) leftAt.set(player.show.run, player.step);
     putStepInLink(player);
   };
+  // After choosing something with the mouse, a lecturer expects the arrow keys to step again.
+  const takeFocusBack = ({ detail, target }) => {
+    if (detail > 0 && target.closest?.(CHOICES) && !target.closest(OVERLAYS)) {
+      setTimeout(() => player.root.focus({ preventScroll: true }));
+    }
+  };
+  document.addEventListener("click", takeFocusBack, true);
   // Streamlit tells a component neither of a new theme, nor of a rewritten link, nor reliably of its removal.
   let ink = getComputedStyle(player.root).color;
   const watch = setInterval(() => {
     if (!player.root.isConnected) {
       clearInterval(watch);
+      document.removeEventListener("click", takeFocusBack, true);
       delete holder.player;
       return player.destroy();
     }
-    if (player.root.dataset.resting) putStepInLink(player);
+    if (player.root.dataset.resting || player.transport.playing) putStepInLink(player);
     if (ink !== getComputedStyle(player.root).color) player.restSoon(0);
     ink = getComputedStyle(player.root).color;
   }, WATCH_INTERVAL);
@@ -59,9 +69,11 @@ function mount(holder) {
 }
 
 function openingStep(before, show) {
-  const linked = firstShow ? show.linkedStep : null;
-  firstShow = false;
+  const isNewLink = show.link.number !== followedLink;
+  followedLink = show.link.number;
+  const linked = isNewLink ? show.link.step : null;
   if (!before) return linked ?? leftAt.get(show.run) ?? show.openingStep;
+  if (isNewLink) return linked ?? show.openingStep ?? Infinity;
   return before.topic === show.topic ? null : (show.openingStep ?? Infinity);
 }
 

@@ -23,15 +23,16 @@ export class Toolbar {
     this.resetZoom = button("Reset zoom", "Show all the data again (or double-click the plot)", () => player.setZoom(null));
     this.resetZoom.hidden = true;
     const fillScreen = () => (document.fullscreenElement ? document.exitFullscreen() : player.fillScreen());
+    const fullScreen = button("Full screen", "Fill the screen with the player (Esc leaves)", fillScreen);
+    fullScreen.hidden = !document.fullscreenEnabled;
+    player.root.onfullscreenchange = () => (fullScreen.textContent = document.fullscreenElement ? "Leave full screen" : "Full screen");
     holder.append(
       ...this.switches.map(([, label]) => label),
       element("span", { className: "gap" }),
       this.resetZoom,
       button("PNG", "Save this picture as PNG", () => savePicture(player, "png")),
       button("SVG", "Save this picture as SVG", () => savePicture(player, "svg")),
-      Object.assign(button("Full screen", "Fill the screen with the player (Esc leaves)", fillScreen), {
-        hidden: !document.fullscreenEnabled,
-      }),
+      fullScreen,
     );
   }
 

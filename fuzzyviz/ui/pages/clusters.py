@@ -52,7 +52,7 @@ def page(source: Source) -> None:
     player(show, "player", pick=pick_into("row"))
     show_diagnoses(run)
     with tools:
-        downloads(source, lambda: show, run)
+        downloads(source, show, run)
 
 
 def _sweep_c(dataset: Dataset) -> None:
@@ -70,9 +70,9 @@ def _sweep_c(dataset: Dataset) -> None:
         st.markdown(f"**Recommended: c = {choice.best}.** {plain(choice.explanation)}", width="stretch")
         st.number_input("Try up to", **bound("max_c"), width=130, help="The largest c of the sweep.")
     about = "Each validity index against the number of clusters"
-    chart(indices_figure(choice, now["c"]), "indices", 350, about, lambda point: _show(int(point["x"])))
+    chart(indices_figure(choice, now["c"]), "indices", 385, about, lambda point: _show(int(point["x"])))
 
-    figures = thumbnails(dataset, choice.clusters, view_of(now, dataset, aspect=1.2))
+    figures = thumbnails(dataset, choice.clusters, view_of(now, dataset, aspect=1.05))
     for column, c, figure in zip(grid(len(figures), 7), choice.candidates, figures, strict=True):
         with column:
             label = (
@@ -81,7 +81,8 @@ def _sweep_c(dataset: Dataset) -> None:
             card(figure, str(c), label, partial(_show, c))
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(
-            "★ marks an index's pick; the purple indices decide for this method. Click any value, "
+            "★ is an index's pick, and the purple indices decide. "
+            "The pink band is the c shown below. Click any value, "
             "or a picture, to see that partition.",
             width="stretch",
         )

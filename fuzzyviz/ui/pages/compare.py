@@ -1,7 +1,6 @@
 """Compare: two or three runs of the same data on one timeline."""
 
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -32,7 +31,6 @@ MARKS = {"none": "none", "disputed": "on which the panels disagree", "wrong": "t
 
 def sidebar() -> None:
     """Takes the place of the choice of method."""
-    method = state.settings().method
     match_ups = {
         "FCM, GK and GG": {},
         "GG from FCM against GG from random": {
@@ -42,10 +40,10 @@ def sidebar() -> None:
             "a_init": "fcm",
             "b_init": "random",
         },
-        "m = 1.2 against m = 4": {
+        "FCM: m = 1.2 against m = 4": {
             "panels": 2,
-            "a_method": method,
-            "b_method": method,
+            "a_method": "fcm",
+            "b_method": "fcm",
             "a_m": 1.2,
             "b_m": 4.0,
         },
@@ -59,7 +57,7 @@ def sidebar() -> None:
                 on_click=state.change,
                 kwargs=wanted,
                 width="stretch",
-                help="Set the panels to this comparison. Panels, above the plots, changes them one by one.",
+                help="Or set each under Panels.",
             )
 
 
@@ -86,11 +84,13 @@ def page(source: Source) -> None:
 
     marked = {"disputed": [comparison.disputed] * len(panels), "wrong": comparison.wrong}.get(now["mark"])
     view = view_of(now | {"row": 0}, dataset)
-    make_show = partial(build_show, comparison.runs, view, comparison.names, marked)
+    show = build_show(comparison.runs, view, comparison.names, marked)
+    if marked:
+        show["footnote"] = f"Red rings: the points {MARKS[now['mark']]} at the end. {show['footnote']}"
     with stage:
-        player(make_show(), "player")
+        player(show, "player")
     with tools:
-        downloads(source, make_show)
+        downloads(source, show)
     _results(comparison)
 
 

@@ -1,7 +1,5 @@
 """Explore: one fit, half-step by half-step."""
 
-from functools import partial
-
 import streamlit as st
 
 from fuzzyviz.errors import ValidationError
@@ -36,13 +34,13 @@ def page(source: Source) -> None:
             player(show, "player", **({"draw": add_strokes} if drawing else {}))
         return
 
-    make_show = partial(build_show, [run], view, [METHOD_NAMES[settings.method]])
+    show = build_show([run], view, [METHOD_NAMES[settings.method]])
     click = {"draw": add_strokes} if drawing else {"pick": pick_into("row")}
     with stage:
-        player(make_show(), "player", drag=restart_from_drag(run, view), **click)
+        player(show, "player", drag=restart_from_drag(run, view), **click)
     with tools:
         if run.diagnoses:
             st.badge("Check this fit: see below", icon=":material/warning:", color="orange")
         view_controls(dataset)
-        downloads(source, make_show, run)
+        downloads(source, show, run)
     show_diagnoses(run)

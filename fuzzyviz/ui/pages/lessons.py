@@ -13,12 +13,15 @@ from fuzzyviz.ui.component import pick_into, player
 from fuzzyviz.ui.fields import DATA_FIELDS, FIT_FIELDS, LESSON_KNOBS, VIEW_FIELDS, Experiment, defaults
 from fuzzyviz.ui.fit_controls import control
 from fuzzyviz.ui.lessons import LESSONS, Lesson
+from fuzzyviz.ui.link import to_query
 from fuzzyviz.ui.runs import busy, fitted, show_diagnoses
 from fuzzyviz.ui.sources import Source, preset_source
 from fuzzyviz.ui.state import bound, chosen_from
 from fuzzyviz.ui.text import plain
 from fuzzyviz.ui.view_controls import view_of
 
+LESSON_CLUSTERS = 8
+KNOB_WIDTHS = {"seed": 130, "init": 260}
 ADJUSTABLE = {f"lesson_{name}": name for name in (*LESSON_KNOBS, "row")}
 
 
@@ -38,7 +41,7 @@ def page(source: Source) -> None:
     dataset = source.dataset if own_data else preset_source(lesson.preset).dataset
 
     with st.container(horizontal=True, gap="medium", key="lesson_page"):
-        with st.container(width=400, gap="xsmall", key="lesson_text"):
+        with (text := st.container(width=400, gap="xsmall", key="lesson_text")):
             _text(lesson, now["lesson"])
         with st.container(gap="xsmall", key="lesson_stage"):
             knobs = _knobs(lesson, values, source)
@@ -53,7 +56,8 @@ def page(source: Source) -> None:
             )
             opening = {"topic": now["lesson"], "openingStep": 0 if lesson.opens_at_start else None}
             player(show | opening, "player", pick=pick_into("lesson_row"))
-            show_diagnoses(run)
+    with text:
+        show_diagnoses(run)
 
 
 def _open_lesson() -> None:
@@ -87,12 +91,13 @@ def _text(lesson: Lesson, number: int) -> None:
 
 
 def _knobs(lesson: Lesson, values: Experiment, source: Source) -> DeltaGenerator:
-    row = st.container(horizontal=True, vertical_alignment="center", key="lesson_knobs")
+    row = st.container(horizontal=True, vertical_alignment="bottom", key="lesson_knobs")
     with row:
         knobs = st.container(horizontal=True, vertical_alignment="center")
         with knobs:
             for name in lesson.knobs:
-                control(name, f"lesson_{name}", shown=values[name], width=130 if name == "seed" else 190)
+                limit = {"max_value": max(LESSON_CLUSTERS, values["c"])} if name == "c" else {}
+                control(name, f"lesson_{name}", values[name], width=KNOB_WIDTHS.get(name, 190), **limit)
         st.selectbox(
             "Data",
             **bound("lesson_data"),
@@ -103,7 +108,7 @@ def _knobs(lesson: Lesson, values: Experiment, source: Source) -> DeltaGenerator
         )
         if st.button("Open in Explore", help="Carry on from exactly here, with every control."):
             state.change(**{name: values[name] for name in DATA_FIELDS | FIT_FIELDS | VIEW_FIELDS})
-            st.switch_page(st.session_state["pages"]["Explore"])
+            st.switch_page(st.session_state["pages"]["Explore"], query_params=to_query(state.experiment()))
     return knobs
 
 

@@ -66,7 +66,7 @@ def page(source: Source) -> None:
     _optima(study, view)
     show = _player(study, settings, view)
     with tools:
-        downloads(source, lambda: show)
+        downloads(source, show)
 
 
 def _verdict(study: StartStudy, dataset: Dataset) -> str:
@@ -116,7 +116,9 @@ def _optima(study: StartStudy, view: View) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"{summary} Click one, or any dot above, to replay that run.", width="stretch")
         pages = -(-len(ranked) // OPTIMA_PER_PAGE)
-        page = st.pagination(pages, max_visible_pages=5, key=f"optima_{id(study)}") if pages > 1 else 1
+        page = (
+            st.pagination(pages, width=min(pages + 2, 9) * 42, key=f"optima_{id(study)}") if pages > 1 else 1
+        )
     shown = ranked[(page - 1) * OPTIMA_PER_PAGE : page * OPTIMA_PER_PAGE]
 
     def pictures() -> list[dict[str, Any]]:
@@ -132,7 +134,9 @@ def _optima(study: StartStudy, view: View) -> None:
             else f"{objective_name(first.settings.method)} {plotted_value(first):.5g}"
         )
         starts = Counter(outcome.settings.init for outcome in optimum)
-        caption = ", ".join(f"{start} {starts[start]}" for start in STUDIED_STARTS if starts[start])
+        caption = ", ".join(
+            f"{start}\N{NO-BREAK SPACE}{starts[start]}" for start in STUDIED_STARTS if starts[start]
+        )
         with column:
             label = f"**{len(optimum)} of {len(study.outcomes):,}** · {score}"
             card(
