@@ -39,7 +39,7 @@ def attend(url: str, number: int, changes: int, pause: tuple[float, float]) -> l
         visitor.run()
         if uploads:
             recipe = Recipe(points=UPLOAD_ROWS[number % len(UPLOAD_ROWS)], data_seed=number)
-            visitor.upload(f"visitor-{number}.csv", dataset_csv(generate(recipe)))
+            visitor.run(visitor.send_file(f"visitor-{number}.csv", dataset_csv(generate(recipe))))
         for change in range(changes):
             page = PAGES[(number + change // 5) % len(PAGES)]
             # Never the same m twice running, or the server would have nothing to do.

@@ -65,7 +65,8 @@ class Visitor:
     def slider(self, key: str, value: float) -> WidgetState:
         return WidgetState(id=self.widget_ids[key], double_array_value={"data": [value]})
 
-    def upload(self, name: str, content: bytes) -> None:
+    def send_file(self, name: str, content: bytes) -> WidgetState:
+        """Send a file to the server. It arrives in the app with the next run that has the result."""
         request = BackMsg(
             file_urls_request={"request_id": "1", "file_names": [name], "session_id": self.session_id}
         )
@@ -78,8 +79,8 @@ class Visitor:
             self.url + urls.upload_url, files={"file": (name, content)}, headers=headers, timeout=TIMEOUT
         ).raise_for_status()
         file = {"name": name, "size": len(content), "file_id": urls.file_id, "file_urls": urls}
-        self.run(
-            WidgetState(id=self.widget_ids["file"], file_uploader_state_value={"uploaded_file_info": [file]})
+        return WidgetState(
+            id=self.widget_ids["file"], file_uploader_state_value={"uploaded_file_info": [file]}
         )
 
     def elements(self, kind: str) -> list[Any]:

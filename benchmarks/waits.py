@@ -66,7 +66,7 @@ def visit(page: Page, url: str, file: Path) -> dict[str, str]:
     page.locator("input[type=file]").wait_for(state="attached")
     times = {
         "Upload, read and fit": until(
-            file.name, lambda: page.locator("input[type=file]").set_input_files(file)
+            f"{file.name} · ", lambda: page.locator("input[type=file]").set_input_files(file)
         )
     }
     times["Change m"] = seconds(change_m)

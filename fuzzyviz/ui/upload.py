@@ -7,6 +7,7 @@ import streamlit as st
 from streamlit.runtime import get_instance
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from fuzzyviz.data.limits import MAX_FILE_MB
 from fuzzyviz.data.phrases import counted, quoted
@@ -34,9 +35,9 @@ def upload_panel(scale: Scale) -> Upload | None:
         help="Drop a table with a row for each point. It stays in memory, and only you can see it.",
     )
     with st.container(gap="xsmall"):
-        if uploads.arrived:
+        if arrived := uploads.arrived:
             with st.spinner("Reading the file…"):
-                uploads.receive(*uploads.arrived, Choices(scale=scale))
+                uploads.receive(*arrived, Choices(scale=scale))
                 uploads.arrived = None
         if uploads.accepted:
             uploads.accepted = uploads.accepted.under(replace(uploads.accepted.choices, scale=scale))
@@ -67,7 +68,8 @@ def upload_panel(scale: Scale) -> Upload | None:
 def _take_file(uploads: UploadState, key: str) -> None:
     """Move the file out of the widget, which forgets it whenever it is not on the page."""
     file = st.session_state[key]
-    if file is None:
+    # A setting that is changed during the reading sends the widget again, with its file already taken.
+    if not isinstance(file, UploadedFile):
         return
     uploads.arrived = (file.name, file.getvalue())
     uploads.n_files += 1

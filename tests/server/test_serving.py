@@ -88,7 +88,7 @@ def test_an_upload_stays_with_its_visitor_and_off_the_disk(server, audit_log):
     with Visitor(server.url, query="source=upload") as owner:
         owner.run()
         before = audit_log.read_text()
-        owner.upload("private.csv", content)
+        owner.run(owner.send_file("private.csv", content))
         owner.run(owner.slider("m", 1.5))
         assert owner.faults == [] and b"salary" in shown_to(owner)
         new_files = audit_log.read_text().removeprefix(before).splitlines()
@@ -99,6 +99,17 @@ def test_an_upload_stays_with_its_visitor_and_off_the_disk(server, audit_log):
                 other.run()
                 sent = shown_to(other)
                 assert other.faults == [] and b"salary" not in sent and b"private" not in sent
+
+
+def test_moving_a_slider_while_a_file_is_read_loses_neither(server):
+    with Visitor(server.url, query="source=upload") as visitor:
+        visitor.run()
+        file = visitor.send_file("large.csv", dataset_csv(generate(Recipe(points=200_000))))
+        visitor.ask(file)
+        while not visitor.elements("file_uploader"):
+            visitor.receive()
+        visitor.run(file, visitor.slider("m", 1.5))
+        assert visitor.faults == [] and b"All 200,000 rows" in shown_to(visitor) and "m=1.5" in visitor.query
 
 
 def test_a_long_study_holds_up_nobody_and_ends_when_its_visitor_leaves(server):

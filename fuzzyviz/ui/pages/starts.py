@@ -116,9 +116,7 @@ def _optima(study: StartStudy, view: View) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"{summary} Click one, or any dot above, to replay that run.", width="stretch")
         pages = -(-len(ranked) // OPTIMA_PER_PAGE)
-        page = (
-            st.pagination(pages, width=min(pages + 2, 9) * 42, key=f"optima_{id(study)}") if pages > 1 else 1
-        )
+        page = st.pagination(pages, max_visible_pages=1, key=f"optima_{id(study)}") if pages > 1 else 1
     shown = ranked[(page - 1) * OPTIMA_PER_PAGE : page * OPTIMA_PER_PAGE]
 
     def pictures() -> list[dict[str, Any]]:
