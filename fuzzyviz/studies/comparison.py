@@ -73,13 +73,13 @@ class Comparison:
             return ""
         best, worst = int(np.argmax(scores)), int(np.argmin(scores))
         if scores[best] - scores[worst] < NOTABLE_ARI_GAP:
-            return f"The panels match the true groups about equally (ARI {np.mean(scores):.2f})."
+            return f"The panels match the true groups about equally (ARI {np.mean(scores):z.2f})."
         leaders = [
             name for name, score in zip(self.names, scores, strict=True) if scores[best] - score < 0.005
         ]
         verdict = (
             f"{' and '.join(leaders)} come{'s' * (len(leaders) == 1)} closest to the true groups "
-            f"(ARI {scores[best]:.2f}) and {self.names[worst]} is furthest ({scores[worst]:.2f})"
+            f"(ARI {scores[best]:z.2f}) and {self.names[worst]} is furthest ({scores[worst]:z.2f})"
         )
         winner, loser = self.runs[best].settings, self.runs[worst].settings
         differences = (winner.method != loser.method, winner.start != loser.start, winner.m != loser.m)

@@ -82,7 +82,7 @@ def _verdict(study: StartStudy, dataset: Dataset) -> str:
     ) >= TRUE_GROUPS_ARI or not study.successes():
         goal = f"finds the true groups (ARI ≥ {bar:.2f})"
     else:
-        goal = f"misses the true groups even at its best (ARI {best:.2f}). It comes near that best"
+        goal = f"misses the true groups even at its best (ARI {best:z.2f}). It comes near that best"
     low, high = min(rates.values()), max(rates.values())
 
     def starts_with(rate: float) -> str:
