@@ -7,8 +7,8 @@ from argparse import Namespace
 from collections.abc import Sequence
 
 from fuzzyviz.cli.arguments import build_parser
-from fuzzyviz.data.phrases import printable
 from fuzzyviz.errors import ValidationError
+from fuzzyviz.phrases import printable
 
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 

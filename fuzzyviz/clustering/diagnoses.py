@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
+from fuzzyviz import phrases
 from fuzzyviz.clustering.arrays import Floats, Integers
 from fuzzyviz.clustering.clusters import Clusters
 from fuzzyviz.clustering.columns import collinear, scattered_rows, total_covariance
@@ -73,9 +74,9 @@ def diagnose(
 
 
 def listed(items: Sequence[str]) -> str:
-    if len(items) > _MOST_NAMED:
-        items = [*items[: _MOST_NAMED - 1], f"{len(items) - _MOST_NAMED + 1} more"]
-    return items[0] if len(items) == 1 else f"{', '.join(items[:-1])} and {items[-1]}"
+    """At most `_MOST_NAMED` parts, of which the last may be "3 more"."""
+    named = items if len(items) <= _MOST_NAMED else items[: _MOST_NAMED - 1]
+    return phrases.listed(named, len(items))
 
 
 def _clusters_named(indices: Sequence[int]) -> str:

@@ -13,9 +13,9 @@ from charset_normalizer import from_bytes
 from fuzzyviz.data.layout import MOST_LINES_SAMPLED, find_layout, first_rows, is_comment, rows_with_numbers
 from fuzzyviz.data.limits import MAX_COLUMNS, MAX_LINES, check_limit
 from fuzzyviz.data.numerals import is_number
-from fuzzyviz.data.phrases import quoted
 from fuzzyviz.data.table import ReadOptions, Row, Source
 from fuzzyviz.errors import ValidationError
+from fuzzyviz.phrases import quoted
 
 # In order of trust: a tab or a semicolon is seldom there by chance, while a space often is.
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}

@@ -9,8 +9,8 @@ import numpy as np
 
 from fuzzyviz.data.limits import MAX_COLUMNS
 from fuzzyviz.data.numerals import is_number, is_word
-from fuzzyviz.data.phrases import counted
 from fuzzyviz.data.table import Row
+from fuzzyviz.phrases import counted
 
 SAMPLE_ROWS = 200
 MOST_LINES_SAMPLED = 2_000

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from fuzzyviz.data.phrases import named, quoted
 from fuzzyviz.errors import ValidationError
+from fuzzyviz.phrases import named, quoted
 
 Floats = NDArray[np.float64]
 

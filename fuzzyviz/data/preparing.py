@@ -12,10 +12,10 @@ from fuzzyviz.data.columns import propose_features, propose_label
 from fuzzyviz.data.dataset import Dataset
 from fuzzyviz.data.limits import MAX_FEATURES, check_limit
 from fuzzyviz.data.numerals import missing
-from fuzzyviz.data.phrases import counted, listed, named, numbered, quoted
 from fuzzyviz.data.scaling import Scale, fit_scaling
 from fuzzyviz.data.table import Table
 from fuzzyviz.errors import ValidationError
+from fuzzyviz.phrases import counted, listed, named, numbered, quoted
 
 # The squares of larger numbers, summed over many rows, would overflow.
 LARGEST_VALUE = 1e150

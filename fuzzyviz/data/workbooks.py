@@ -11,9 +11,9 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Pass
 
 from fuzzyviz.data.layout import first_rows, rows_with_numbers
 from fuzzyviz.data.limits import BYTES_PER_MB, MAX_CELLS, MAX_UNPACKED_MB, check_limit
-from fuzzyviz.data.phrases import named, quoted
 from fuzzyviz.data.table import ReadOptions, Row, Source
 from fuzzyviz.errors import ValidationError
+from fuzzyviz.phrases import named, quoted
 
 XLSX_START, XLS_START = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 

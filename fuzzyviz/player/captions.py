@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import Any
 
 from fuzzyviz.clustering import Step, Trace
+from fuzzyviz.phrases import counted
 
 
 def typeset(formula: str) -> str:
@@ -70,7 +71,7 @@ def _rule(step: Step) -> str:
 
 
 def ending(trace: Trace) -> str:
-    iterations = f"{trace.n_iter} iteration{'' if trace.n_iter == 1 else 's'}"
+    iterations = counted(trace.n_iter, "iteration")
     return f"Converged after {iterations}" if trace.converged else f"Stopped at the cap of {iterations}"
 
 

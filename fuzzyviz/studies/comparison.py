@@ -32,8 +32,8 @@ class Comparison:
 
     @classmethod
     def of(cls, runs: Sequence[Run]) -> Self:
-        leader = max(runs, key=lambda run: run.ari or 0).numbered_steadily()
-        return cls(tuple(run.numbered_like(leader.assigned) for run in runs))
+        reference = max(runs, key=lambda run: run.ari or 0).numbered_steadily().assigned
+        return cls(tuple(run.numbered_like(reference) for run in runs))
 
     @cached_property
     def names(self) -> list[str]:

@@ -43,9 +43,13 @@ class StartStudy:
     """The outcomes in groups that ended in the same place, best first."""
 
     @property
+    def best_ari(self) -> float | None:
+        return max((outcome.ari for outcome in self.outcomes if outcome.ari is not None), default=None)
+
+    @property
     def ari_to_succeed(self) -> float | None:
-        scores = [outcome.ari for outcome in self.outcomes if outcome.ari is not None]
-        return max(max(scores) - ARI_SLACK, LEAST_SUCCESSFUL_ARI) if scores else None
+        best = self.best_ari
+        return None if best is None else max(best - ARI_SLACK, LEAST_SUCCESSFUL_ARI)
 
     def successes(self) -> list[Outcome]:
         """The runs that found the true groups or, without labels, the best optimum."""

@@ -18,6 +18,7 @@ from fuzzyviz.ui.sources import strokes
 
 Handler = Callable[[Mapping[str, Any]], None]
 
+KEY = "player"
 # Relative to the page, so that it holds under any sub-path.
 LOADER = """
 const {{ update }} = await import(new URL("player/{version}/streamlit.js", document.baseURI));
@@ -26,7 +27,7 @@ export default update;
 HINTS = {"pick": "Click a point for its arithmetic.", "drag": "Drag a centre to restart from there."}
 
 
-def player(show: Show, key: str, **handlers: Handler) -> None:
+def player(show: Show, **handlers: Handler) -> None:
     """Show the player. A handler named pick, drag or draw turns that gesture on.
 
     A page may add to the show: an `openingStep`, taken whenever its `topic` changes; a count `reveal`, whose
@@ -35,7 +36,7 @@ def player(show: Show, key: str, **handlers: Handler) -> None:
 
     def answer(gesture: str) -> Callable[[], None]:
         def callback() -> None:
-            if gesture in handlers and (report := st.session_state[key].get(gesture)):
+            if gesture in handlers and (report := st.session_state[KEY].get(gesture)):
                 handlers[gesture](report)
 
         return callback
@@ -50,7 +51,7 @@ def player(show: Show, key: str, **handlers: Handler) -> None:
         "fuzzyviz_player", js=LOADER.format(version=files_version()), isolate_styles=False
     )
     callbacks = {f"on_{gesture}_change": answer(gesture) for gesture in ("pick", "drag", "draw")}
-    component(key=key, data=pack(show | page_settings), **callbacks)  # type: ignore[arg-type]
+    component(key=KEY, data=pack(show | page_settings), **callbacks)  # type: ignore[arg-type]
 
 
 def pick_into(field: str) -> Handler:

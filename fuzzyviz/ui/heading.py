@@ -4,7 +4,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from fuzzyviz.data.dataset import Dataset
-from fuzzyviz.data.phrases import counted
+from fuzzyviz.phrases import counted
 from fuzzyviz.ui.text import plain
 
 SCALED = {"standard": " · standardised", "minmax": " · scaled to 0–1"}

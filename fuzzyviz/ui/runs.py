@@ -26,7 +26,8 @@ def compile_all() -> None:
 
 def fitted(dataset: Dataset, settings: Settings, slot: str = "run") -> Run:
     key = dataset.fingerprint, settings
-    return state.remember(slot, key, lambda: run(dataset, settings, state.checkpoint).numbered_steadily())
+    with busy(f"Fitting {len(dataset.values):,} points…"):
+        return state.remember(slot, key, lambda: run(dataset, settings, state.checkpoint).numbered_steadily())
 
 
 @contextmanager

@@ -10,8 +10,8 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from fuzzyviz.data.limits import MAX_FILE_MB
-from fuzzyviz.data.phrases import counted, quoted
 from fuzzyviz.data.scaling import Scale
+from fuzzyviz.phrases import counted, quoted
 from fuzzyviz.ui.text import plain
 from fuzzyviz.ui.upload_dialog import open_dialog
 from fuzzyviz.ui.upload_state import Choices, Upload, UploadState

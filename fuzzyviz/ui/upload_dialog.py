@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from fuzzyviz.data.columns import propose_features, propose_label
 from fuzzyviz.data.dataset import Dataset
-from fuzzyviz.data.phrases import counted, printable
 from fuzzyviz.data.reading import ReadOptions, Table
 from fuzzyviz.data.workbooks import is_workbook
+from fuzzyviz.phrases import counted, printable
 from fuzzyviz.ui.text import plain
 from fuzzyviz.ui.upload_state import Attempt, Choices, UploadState
 

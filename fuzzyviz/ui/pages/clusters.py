@@ -38,8 +38,7 @@ def page(source: Source) -> None:
         )
         view_controls(dataset)
 
-    with busy(f"Fitting {len(dataset.values):,} points…"):
-        run = fitted(dataset, settings)
+    run = fitted(dataset, settings)
     with st.container(gap="xsmall"):
         if sweep == "c":
             _sweep_c(dataset)
@@ -49,7 +48,7 @@ def page(source: Source) -> None:
     show = build_show([run], view_of(state.experiment(), dataset), [title]) | {
         "reveal": st.session_state.get("reveals", 0)
     }
-    player(show, "player", pick=pick_into("row"))
+    player(show, pick=pick_into("row"))
     show_diagnoses(run)
     with tools:
         downloads(source, show, run)

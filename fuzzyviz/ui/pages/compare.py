@@ -88,7 +88,7 @@ def page(source: Source) -> None:
     if marked:
         show["footnote"] = f"Red rings: the points {MARKS[now['mark']]} at the end. {show['footnote']}"
     with stage:
-        player(show, "player")
+        player(show)
     with tools:
         downloads(source, show)
     _results(comparison)

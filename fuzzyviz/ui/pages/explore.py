@@ -9,7 +9,7 @@ from fuzzyviz.ui import state
 from fuzzyviz.ui.component import add_strokes, pick_into, player, restart_from_drag
 from fuzzyviz.ui.downloads import downloads
 from fuzzyviz.ui.heading import heading
-from fuzzyviz.ui.runs import busy, fitted, show_diagnoses
+from fuzzyviz.ui.runs import fitted, show_diagnoses
 from fuzzyviz.ui.sources import Source
 from fuzzyviz.ui.text import plain
 from fuzzyviz.ui.view_controls import view_controls, view_of
@@ -23,21 +23,20 @@ def page(source: Source) -> None:
     refusal, stage = st.container(), st.container()
 
     try:
-        with busy(f"Fitting {len(dataset.values):,} points…"):
-            run = fitted(dataset, settings)
+        run = fitted(dataset, settings)
     except ValidationError as error:
         if not drawing:
             refusal.error(plain(str(error)))
         words = "Click for a point, or drag to spray some." if drawing else "Change a setting or the data."
         with stage:
             show = still_show(dataset, view, "Nothing to cluster yet", words)
-            player(show, "player", **({"draw": add_strokes} if drawing else {}))
+            player(show, **({"draw": add_strokes} if drawing else {}))
         return
 
     show = build_show([run], view, [METHOD_NAMES[settings.method]])
     click = {"draw": add_strokes} if drawing else {"pick": pick_into("row")}
     with stage:
-        player(show, "player", drag=restart_from_drag(run, view), **click)
+        player(show, drag=restart_from_drag(run, view), **click)
     with tools:
         if run.diagnoses:
             st.badge("Check this fit: see below", icon=":material/warning:", color="orange")

@@ -14,7 +14,7 @@ from fuzzyviz.ui.fields import DATA_FIELDS, FIT_FIELDS, LESSON_KNOBS, VIEW_FIELD
 from fuzzyviz.ui.fit_controls import control
 from fuzzyviz.ui.lessons import LESSONS, Lesson
 from fuzzyviz.ui.link import to_query
-from fuzzyviz.ui.runs import busy, fitted, show_diagnoses
+from fuzzyviz.ui.runs import fitted, show_diagnoses
 from fuzzyviz.ui.sources import Source, preset_source
 from fuzzyviz.ui.state import bound, chosen_from
 from fuzzyviz.ui.text import plain
@@ -45,8 +45,7 @@ def page(source: Source) -> None:
             _text(lesson, now["lesson"])
         with st.container(gap="xsmall", key="lesson_stage"):
             knobs = _knobs(lesson, values, source)
-            with busy(f"Fitting {len(dataset.values):,} points…"):
-                run = fitted(dataset, state.record(Settings, values), "lesson")
+            run = fitted(dataset, state.record(Settings, values), "lesson")
             if lesson.indices:
                 knobs.markdown(_scores(run, lesson.indices), width="content")
             show = build_show(
@@ -55,7 +54,7 @@ def page(source: Source) -> None:
                 [f"{values['method'].upper()} on {dataset.name}"],
             )
             opening = {"topic": now["lesson"], "openingStep": 0 if lesson.opens_at_start else None}
-            player(show | opening, "player", pick=pick_into("lesson_row"))
+            player(show | opening, pick=pick_into("lesson_row"))
     with text:
         show_diagnoses(run)
 

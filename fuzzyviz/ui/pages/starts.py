@@ -69,20 +69,18 @@ def page(source: Source) -> None:
         downloads(source, show)
 
 
+def _goal(study: StartStudy) -> str:
+    """What counts as a success, to follow the method's name."""
+    best = study.best_ari
+    if best is None:
+        return "reaches the best optimum seen"
+    if best < TRUE_GROUPS_ARI and study.successes():
+        return f"misses the true groups even at its best (ARI {best:z.2f}). It comes near that best"
+    return f"finds the true groups (ARI ≥ {study.ari_to_succeed:.2f})"
+
+
 def _verdict(study: StartStudy, dataset: Dataset) -> str:
-    rates, bar, method = (
-        study.success_rates(),
-        study.ari_to_succeed,
-        study.outcomes[0].settings.method.upper(),
-    )
-    if bar is None:
-        goal = "reaches the best optimum seen"
-    elif (
-        best := max(outcome.ari or 0 for outcome in study.outcomes)
-    ) >= TRUE_GROUPS_ARI or not study.successes():
-        goal = f"finds the true groups (ARI ≥ {bar:.2f})"
-    else:
-        goal = f"misses the true groups even at its best (ARI {best:z.2f}). It comes near that best"
+    rates, goal, method = study.success_rates(), _goal(study), study.outcomes[0].settings.method.upper()
     low, high = min(rates.values()), max(rates.values())
 
     def starts_with(rate: float) -> str:
@@ -159,6 +157,6 @@ def _player(study: StartStudy, settings: Settings, view: View) -> Show:
     replay = fitted(study.dataset, chosen, "replay")
     title = f"{chosen.method.upper()} from {chosen.start}, seed {chosen.seed}"
     show = build_show([replay], view, [title]) | {"cue": st.session_state.get("replays", 0)}
-    player(show, "player", pick=pick_into("row"))
+    player(show, pick=pick_into("row"))
     show_diagnoses(replay)
     return show

@@ -1,4 +1,4 @@
-"""Small pieces of the sentences that tell the user what happened to a table."""
+"""Small pieces of the sentences that tell the user what happened."""
 
 from collections.abc import Iterable, Sequence
 
