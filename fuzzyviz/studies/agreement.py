@@ -1,11 +1,10 @@
 """How far partitions of the same points agree, and how to number their clusters alike."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import LinearConstraint, linear_sum_assignment, milp
-from scipy.sparse import csr_array
 
 # Only unrelated partitions into many clusters have more combinations, and those have no good matching.
 MOST_COMBINATIONS = 300
@@ -28,7 +27,7 @@ def adjusted_rand(groups: NDArray[np.intp], assigned: NDArray[np.intp]) -> float
 
 def matching_order(reference: NDArray[np.intp], assigned: NDArray[np.intp], c: int) -> NDArray[np.intp]:
     """An order of the c clusters in which the first is most like reference group 0, the next like 1, …"""
-    _, clusters = linear_sum_assignment(_contingency(reference, assigned, c), maximize=True)
+    _, clusters = _best_pairs(_contingency(reference, assigned, c))
     return np.concatenate([clusters, np.setdiff1d(np.arange(c), clusters)])
 
 
@@ -48,7 +47,7 @@ def joint_orders(partitions: Sequence[NDArray[np.intp]], sizes: Sequence[int]) -
             table = _contingency(other, assigned, c)[:c]
             votes[: len(table)] += table
         votes[matched[:, reference], matched[:, place]] = votes.sum() + 1
-        orders.append(np.arange(c) if place == reference else linear_sum_assignment(votes, maximize=True)[1])
+        orders.append(np.arange(c) if place == reference else _best_pairs(votes)[1])
         numbered.append(np.argsort(orders[-1])[assigned])
     return orders
 
@@ -58,6 +57,9 @@ def _unanimous_clusters(partitions: Sequence[NDArray[np.intp]], sizes: Sequence[
 
     Matching pair by pair can miss this optimum, so it is solved as an integer programme.
     """
+    from scipy.optimize import LinearConstraint, milp
+    from scipy.sparse import csr_array
+
     cells, counts = np.unique(np.ravel_multi_index(tuple(partitions), sizes), return_counts=True)
     commonest = np.argsort(-counts, kind="stable")[:MOST_COMBINATIONS]
     combinations = np.column_stack(np.unravel_index(cells[commonest], sizes))
@@ -89,10 +91,21 @@ def steady_order(
 def wrong_points(groups: NDArray[np.intp], assigned: NDArray[np.intp]) -> NDArray[np.bool_]:
     """Which points are outside their group's cluster, when groups and clusters are paired at their best."""
     table = _contingency(groups, assigned)
-    paired_groups, clusters = linear_sum_assignment(table, maximize=True)
+    paired_groups, clusters = _best_pairs(table)
     home = np.full(len(table), -1)
     home[paired_groups] = clusters
     return (groups >= 0) & (home[groups] != assigned)
+
+
+def _best_pairs(table: NDArray[Any]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """Rows and columns, each used at most once, whose cells have the largest sum."""
+    # Usually each on the shorter side has a favourite of its own.
+    rows, columns = np.nonzero(table == table.max(axis=int(len(table) <= table.shape[1]), keepdims=True))
+    if min(table.shape) == len(rows) == len(set(rows)) == len(set(columns)):
+        return rows, columns
+    from scipy.optimize import linear_sum_assignment  # Importing it takes longer than a small fit.
+
+    return linear_sum_assignment(table, maximize=True)
 
 
 def _contingency(groups: NDArray[np.intp], assigned: NDArray[np.intp], c: int = 0) -> NDArray[np.intp]:

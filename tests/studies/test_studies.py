@@ -1,5 +1,6 @@
 import runpy
 from dataclasses import replace
+from itertools import permutations
 
 import numpy as np
 import pytest
@@ -54,6 +55,14 @@ def test_a_diagnosis_names_a_cluster_as_the_run_numbers_it():
     for seed in range(4):
         result = run(far, Settings("fcm", 4, seed=seed, safeguards="off")).numbered_steadily()
         assert result.assigned[-1] == 0 and "only one point in cluster 1," in result.diagnoses[0]
+
+
+@settings(max_examples=100, derandomize=True, deadline=None)
+@given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 2)), min_size=1, max_size=12))
+def test_no_pairing_of_groups_and_clusters_has_fewer_wrong_points(points):
+    groups, assigned = np.array(points).T
+    fewest = min(np.sum(np.array(home)[groups] != assigned) for home in permutations(range(4)))
+    assert wrong_points(groups, assigned).sum() == wrong_points(assigned, groups).sum() == fewest
 
 
 def test_a_comparison_matches_colours_and_tells_what_happened():

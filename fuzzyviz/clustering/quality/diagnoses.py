@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse.csgraph import connected_components
 
 from fuzzyviz import phrases
 from fuzzyviz.clustering.arrays import Floats, Integers
@@ -198,6 +197,8 @@ def _piles(engine: Engine, clusters: Clusters) -> list[list[int]]:
         close = np.ones_like(close)
     if np.count_nonzero(close) <= len(gaps):
         return []
+    from scipy.sparse.csgraph import connected_components  # Slow to import, and seldom needed.
+
     u = clusters.memberships(engine.take(engine.weights.scattered(_LIKENESS_SAMPLE)))
     products = u.T @ u
     lengths = np.sqrt(products.diagonal())

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.spatial.distance import cdist, pdist
 
 from fuzzyviz.clustering import columns, inputs
-from fuzzyviz.clustering.arrays import Floats
+from fuzzyviz.clustering.arrays import Flags, Floats
 from fuzzyviz.clustering.clusters import gaussians
 from fuzzyviz.clustering.engines.choosing import in_memory
 from fuzzyviz.clustering.engines.gaps import filled
@@ -96,7 +95,7 @@ def validity_indices(
     origins = engine.take(np.array([u[:, i].argmax() for i in range(c)]))
     centers = statistics(engine.take_moments(origins, m, 1), origins)[0]
     within = np.trace(engine.take_moments(centers, m, 2)[:, 1:, 1:], axis1=1, axis2=2).sum()
-    gap = pdist(centers, "sqeuclidean").min() if c > 1 else math.nan
+    gap = min((np.square(centers[:i] - centers[i]).sum(axis=1).min() for i in range(1, c)), default=math.nan)
     indices["xb"] = math.inf if gap == 0 else float(within / (n * gap))
     if silhouette:
         sample, own_weights = engine.weights.subset(SILHOUETTE_SAMPLE)
@@ -132,10 +131,8 @@ def _fuzzy_silhouette(rows: Floats, u: Floats, weights: Floats | None) -> float:
     _, labels, sizes = np.unique(u.argmax(axis=1), return_inverse=True, return_counts=True)
     if len(sizes) < 2:
         return math.nan
-    order, totals = labels.argsort(kind="stable"), np.bincount(labels, weights)
-    distances = cdist(rows, rows[order])
-    distances *= weights[order]
-    sums = np.add.reduceat(distances, sizes.cumsum() - sizes, axis=1)
+    totals = np.bincount(labels, weights)
+    sums = np.column_stack([_distances(rows, labels == i) @ weights[labels == i] for i in range(len(sizes))])
     own = np.arange(len(rows)), labels
     within = sums[own] / np.maximum(totals[labels] - weights, 1e-300)
     sums[own] = np.inf
@@ -145,6 +142,15 @@ def _fuzzy_silhouette(rows: Floats, u: Floats, weights: Floats | None) -> float:
     ranked = np.sort(u, axis=1)
     clarity = (ranked[:, -1] - ranked[:, -2]) * weights
     return float(widths @ clarity / clarity.sum()) if clarity.any() else math.nan
+
+
+def _distances(rows: Floats, is_member: Flags) -> Floats:
+    """From each row to each member, by |a − b|² = |a|² + |b|² − 2 a·b about the members' own middle."""
+    rows = rows - np.median(rows[is_member], axis=0)
+    lengths = np.einsum("kj,kj->k", rows, rows)
+    both = lengths[:, None] + lengths[is_member]
+    squares = both - 2 * rows @ rows[is_member].T
+    return np.sqrt(squares * (squares > 1e-13 * both))  # Anything less is the rounding error of equal rows.
 
 
 def _volume_indices(engine: MemoryEngine, bounds: Floats, u: Floats, centers: Floats) -> dict[str, float]:

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from fuzzyviz.clustering.arrays import Callback
 from fuzzyviz.clustering.clusters import Clusters, whitening_of
@@ -31,6 +30,8 @@ def with_far_group(
     )
     if weights.count < _FEWEST_ROWS:
         return None
+    from scipy.spatial.distance import cdist  # Slow to import, and seldom needed.
+
     rows = clusters.completed(engine.take(strays[weights.scattered(_STRAYS_SEEN)]))
     standard = (rows - rows[0]) @ whitening_of(clusters.pooled).T
     neighbours = cdist(standard, standard, "sqeuclidean") < _NEIGHBOURS_D2 * engine.p

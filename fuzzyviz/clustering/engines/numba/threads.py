@@ -6,13 +6,14 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache
 
-import joblib
 import numba
 from threadpoolctl import ThreadpoolController
 
 
 @cache
 def _cores() -> int:
+    import joblib  # Slow to import, and small fits never ask.
+
     return joblib.cpu_count()  # Unlike os.cpu_count, it knows about affinity and container quotas.
 
 
