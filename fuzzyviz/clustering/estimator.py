@@ -1,15 +1,13 @@
-"""What the estimators of all methods share: scikit-learn's interface, and the way from rows to a result."""
+"""What the estimators of all methods share: the way from rows to a result. `scikit.py` builds on it."""
 
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from inspect import signature
 from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMixin
-from sklearn.exceptions import NotFittedError
-from sklearn.utils.validation import validate_data
 
 from fuzzyviz import defaults
 from fuzzyviz.clustering import columns, fitting, inputs
@@ -22,7 +20,7 @@ from fuzzyviz.clustering.methods.registry import METHODS
 from fuzzyviz.clustering.prepared import Prepared, RawGuard
 from fuzzyviz.clustering.quality.diagnoses import ClusteringWarning, diagnose
 from fuzzyviz.clustering.safeguards import plan, wording
-from fuzzyviz.clustering.safeguards.fuzzifier import FittedAuto, FuzzifierParameter
+from fuzzyviz.clustering.safeguards.fuzzifier import FuzzifierParameter
 from fuzzyviz.clustering.stages import Stage, State
 from fuzzyviz.clustering.starts import seeding
 from fuzzyviz.clustering.starts.ranking import merit
@@ -41,7 +39,7 @@ def _is_auto(value: object) -> bool:
     return isinstance(value, str) and value == defaults.AUTO
 
 
-class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, BaseEstimator):
+class Estimator:
     """The base of every method's estimator, which is a dataclass of its parameters.
 
     Parameters
@@ -171,15 +169,8 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin,
         return self.clusters_.typicality(rows)
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
-        parameters = super().get_params(deep)
-        if isinstance(parameters.get("m"), FittedAuto):
-            parameters["m"] = vars(self)["m"]
-        return parameters
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
-        return tags
+        """The parameters, as they were given."""
+        return {name: vars(self)[name] for name in sorted(signature(type(self)).parameters)}
 
     def check_parameters(self) -> None:
         """Raise `ValidationError` for a parameter that no data could make right. `fit` begins with this."""
@@ -300,9 +291,11 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin,
             return search.named_start(self.init, fit), fit
         return seeding.given_start(self.init, search.c, search.engine.p, fit), fit
 
+    def _check_names(self, X: Any, reset: bool) -> None:
+        """For a subclass that remembers a DataFrame's column names, or with `reset=False` compares them."""
+
     def _remember_columns(self, X: Any, p: int) -> None:
-        if hasattr(X, "columns") or hasattr(self, "feature_names_in_"):
-            validate_data(self, X, skip_check_array=True)
+        self._check_names(X, reset=True)
         self.n_features_in_, self._raw_guard = p, RawGuard.of(X)
 
     def _remember(self, state: State) -> None:
@@ -323,12 +316,8 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin,
 
     def _new_rows(self, X: Any, sample_weight: ArrayLike | None = None) -> Engine:
         """X in an engine, if it suits the fitted clusters."""
-        if not hasattr(self, "clusters_"):
-            raise NotFittedError(f"This {type(self).__name__} is not fitted yet: call fit first.")
         engine = engine_for(*inputs.weighted(inputs.as_table(X), sample_weight))
-        if hasattr(X, "columns") or hasattr(self, "feature_names_in_"):
-            with inputs.as_validation_error():
-                validate_data(self, X, reset=False, skip_check_array=True)
+        self._check_names(X, reset=False)
         if engine.p != self.n_features_in_:
             raise ValidationError(
                 f"X has {engine.p} features, but {type(self).__name__} is expecting {self.n_features_in_} "

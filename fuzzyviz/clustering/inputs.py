@@ -8,7 +8,6 @@ from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
-from sklearn.utils import check_array
 
 from fuzzyviz.clustering.arrays import Floats
 from fuzzyviz.clustering.prepared import Prepared
@@ -57,6 +56,8 @@ def as_rows(X: Any) -> Floats:
             "X is a 1-D vector, but must have a row for each point. Reshape your data with "
             "X.reshape(-1, 1) if it is one column, or X.reshape(1, -1) if it is one point."
         )
+    from sklearn.utils import check_array  # Slow to import, and the command's rows never get here.
+
     with as_validation_error():
         return check_array(
             unmasked(X), dtype=(np.float64, np.float32), ensure_all_finite=False, input_name="X"

@@ -83,4 +83,4 @@ class Settings:
         return parameters
 
     def estimator(self, dataset: Dataset) -> Estimator:
-        return self.record.estimator(**self.parameters(dataset))
+        return self.record.bare_estimator(**self.parameters(dataset))

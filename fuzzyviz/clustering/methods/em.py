@@ -64,7 +64,7 @@ METHOD = Method(
     origin="Dempster, Laird and Rubin 1977",
     about="as GG at m = 2, but points weigh u, not u².",
     freedom=f"{gg.METHOD.freedom}, with points weighing u",
-    estimator=EM,
+    bare_estimator=EM,
     metric=gg.metric,
     log_distance=True,
     update_memberships=update_memberships,

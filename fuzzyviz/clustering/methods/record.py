@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from importlib import import_module
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from fuzzyviz import defaults
@@ -59,7 +60,8 @@ class Method:
     freedom: str
     #: Whether it is offered at first sight, or one click further.
     in_front: bool = False
-    estimator: "type[Estimator]"
+    #: The class that fits it. `estimator` is the same with scikit-learn's interface, which is slow to import.
+    bare_estimator: "Callable[..., Estimator]"
 
     metric: Metric | None = None
     #: Whether the metric gives log d², because d² would overflow.
@@ -94,6 +96,10 @@ class Method:
     #: The latter where a fixed norm is not the Euclidean one.
     rescaled_caption: Caption | None = None
     arithmetic: Arithmetic
+
+    @property
+    def estimator(self) -> "Callable[..., Estimator]":
+        return getattr(import_module("fuzzyviz.clustering.scikit"), self.bare_estimator.__name__)
 
     @property
     def learns_shape(self) -> bool:

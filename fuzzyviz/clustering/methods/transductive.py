@@ -10,7 +10,7 @@ from fuzzyviz import defaults
 from fuzzyviz.clustering import inputs
 from fuzzyviz.clustering.arrays import Floats, Integers
 from fuzzyviz.clustering.estimator import RandomState
-from fuzzyviz.clustering.methods.gg import GG
+from fuzzyviz.clustering.scikit import GG
 from fuzzyviz.clustering.trace import Trace
 
 

@@ -10,7 +10,6 @@ from itertools import combinations, product
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.cluster.hierarchy import linkage
 from scipy.special import ndtr
 
 from fuzzyviz.clustering import inputs
@@ -161,7 +160,7 @@ class _Judge:
             return
         for key in self._finders:
             sample = self._rows[RowWeights(len(self._rows)).scattered(_FINDERS[key])]
-            model = METHODS[key].estimator(n_clusters=c, **_ROUGHLY)
+            model = METHODS[key].bare_estimator(n_clusters=c, **_ROUGHLY)
             labels = model.fit(sample, on_iteration=self._on_iteration, warn=False).predict(self._rows)
             members = (np.flatnonzero(labels == label) for label in range(c))
             # In the order of their first rows, so that a pair is known when another fit finds it again.
@@ -170,10 +169,14 @@ class _Judge:
                 self._scores[k] = max(self._valley_score(groups), self._scores.get(k, -np.inf))
 
     def _valley_score(self, groups: Sequence[Integers]) -> float:
-        depths = np.array([self._depth(*pair) for pair in combinations(groups, 2)])
-        # Single linkage merges along the shallowest valleys that link all clusters.
-        chances = linkage(ndtr(depths - DOUBTFUL_DEPTH), "single")[:, 2]
-        return float((2 * chances - 1).sum())
+        depths = {(i, j): self._depth(groups[i], groups[j]) for i, j in combinations(range(len(groups)), 2)}
+        # Kruskal's rule: from the shallowest valley up, take each that joins two separate sets of clusters.
+        set_of, links = np.arange(len(groups)), []
+        for i, j in sorted(depths, key=depths.__getitem__):
+            if set_of[i] != set_of[j]:
+                set_of[set_of == set_of[j]] = set_of[i]
+                links.append(depths[i, j])
+        return float((2 * ndtr(np.array(links) - DOUBTFUL_DEPTH) - 1).sum())
 
     def _depth(self, one: Integers, other: Integers) -> float:
         if (key := (one.tobytes(), other.tobytes())) not in self._depths:

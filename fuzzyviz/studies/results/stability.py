@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.base import clone
 
 from fuzzyviz.clustering import Estimator
 from fuzzyviz.data.dataset import Dataset
@@ -74,7 +73,7 @@ def measure_stability(
 
         report()
         drawn = rng.choice(len(assigned), size, p=weights / weights.sum())
-        refit = clone(estimator).set_params(random_state=int(rng.integers(2**32)))
+        refit = type(estimator)(**estimator.get_params() | {"random_state": int(rng.integers(2**32))})
         try:
             refit.fit(np.asarray(dataset.X)[drawn], warn=False, on_iteration=report)
         except ValidationError:  # A resample that cannot be fitted has found none of the clusters again.
