@@ -1,10 +1,12 @@
 """The `fuzzyviz` command. Each job imports what it needs when it starts, so that `--help` is instant."""
 
+import gc
 import io
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from fuzzyviz.cli.arguments import build_parser
 from fuzzyviz.errors import ValidationError
@@ -37,11 +39,13 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _run(arguments: Namespace) -> None:
     if arguments.command == "fit":
-        from fuzzyviz.cli.fit import fit_file
+        with _importing():
+            from fuzzyviz.cli.fit import fit_file
 
         fit_file(arguments)
     elif arguments.command == "assign":
-        from fuzzyviz.cli.assign import assign_file
+        with _importing():
+            from fuzzyviz.cli.assign import assign_file
 
         assign_file(arguments)
     else:
@@ -54,6 +58,17 @@ def _run(arguments: Namespace) -> None:
             open_browser=not arguments.no_browser,
             public_names=arguments.allow_host,
         )
+
+
+@contextmanager
+def _importing() -> Iterator[None]:
+    """Modules are never garbage. Searching them for it, now and at the exit, takes a fifth of a short run."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _refuse(message: str) -> int:

@@ -11,7 +11,7 @@ from fuzzyviz.cli.files import check_outputs, read_options
 from fuzzyviz.cli.findings import findings_record
 from fuzzyviz.cli.progress import Progress
 from fuzzyviz.cli.report import report_of, summary_of
-from fuzzyviz.clustering import METHODS
+from fuzzyviz.clustering import METHODS, GroupCount
 from fuzzyviz.data.dataset import Dataset
 from fuzzyviz.data.limits import check_clusters
 from fuzzyviz.data.tables import Table, prepare, read_table
@@ -48,13 +48,14 @@ def fit_file(arguments: Namespace) -> None:
         dataset = _prepared(table, arguments)
         for column in arguments.cross:
             check_unfitted(dataset, table, column)
-        choice = None
+        choice: GroupCount | None = None
         if arguments.clusters == "auto":
             progress.begin("Choosing the number of clusters")
             if arguments.max_clusters:
                 check_clusters(arguments.max_clusters, len(dataset.values))
             count = recommend_c(dataset, progress.count, at_most=arguments.max_clusters)
-            choice = sweep_c(dataset, settings, count, progress.count)
+            # Only the JSON shows the indices at each c, and they take a fit each.
+            choice = sweep_c(dataset, settings, count, progress.count) if arguments.json else count
         settings = replace(settings, c=choice.best if choice else arguments.clusters)
 
         names = checked_names(_between_commas(arguments.names or ""), settings.c)

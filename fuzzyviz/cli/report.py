@@ -13,6 +13,7 @@ from fuzzyviz.clustering import (
     METHODS,
     SILHOUETTE_SAMPLE,
     ClusterChoice,
+    GroupCount,
     fits_no_cluster,
 )
 from fuzzyviz.clustering.arrays import Floats
@@ -26,7 +27,7 @@ FEATURES_SHOWN = 40
 Report = dict[str, Any]
 
 
-def report_of(table: Table, result: Fit, choice: ClusterChoice | None) -> Report:
+def report_of(table: Table, result: Fit, choice: GroupCount | None) -> Report:
     dataset, settings, model, warnings = result.dataset, result.settings, result.model, result.diagnoses
     n_rows, (centers, _, priors) = len(dataset.values), result.cluster_parts
     notes = list(dataset.notes)
@@ -62,17 +63,21 @@ def report_of(table: Table, result: Fit, choice: ClusterChoice | None) -> Report
     }
 
 
-def _choice_of(choice: ClusterChoice) -> Report:
-    return {
+def _choice_of(choice: GroupCount) -> Report:
+    record = {
         "best": choice.best,
         "clarity": choice.clarity,
         "runner_up": choice.runner_up,
         "scores": {str(c): score for c, score in choice.scores.items()},
+        "explanation": choice.explanation,
+    }
+    if not isinstance(choice, ClusterChoice):
+        return record
+    return record | {
         "candidates": list(choice.candidates),
         "indices": {key: [_finite(value) for value in choice.indices[key]] for key in choice.deciding},
         "picks": choice.picks,
         "ruled_out": list(choice.ruled_out),
-        "explanation": choice.explanation,
     }
 
 

@@ -180,6 +180,16 @@ def test_help_imports_nothing_heavy(arguments, shown):
     assert not any(module in done.stderr for module in ("numpy", "pandas", "streamlit"))
 
 
+def test_a_plain_fit_imports_no_slow_library_that_it_can_do_without():
+    rows = np.random.default_rng(0).normal(size=(90, 2)) + np.arange(90)[:, None] % 3 * 9
+    pd.DataFrame(rows, columns=["a", "b"]).assign(label=list("uvw") * 30).to_csv("three.csv", index=False)
+    command = [sys.executable, "-X", "importtime", "-m", "fuzzyviz", "fit", "three.csv", "-o", "out.csv"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "Recommended: c = 3" in done.stdout
+    slow = ("sklearn", "scipy.stats", "scipy.optimize", "plotly", "streamlit")
+    assert [module for module in slow if module in done.stderr] == []
+
+
 def test_progress_shows_on_a_terminal(monkeypatch):
     shown = Event()
 
