@@ -6,10 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fuzzyviz.data.generators import Recipe, generate
+from fuzzyviz.studies.values import Choice, Mark, Number, Order, Records
 from fuzzyviz.ui.state.experiment import record
 from fuzzyviz.ui.state.fields import FIELDS, defaults
 from fuzzyviz.ui.state.link import from_query, to_query
-from fuzzyviz.ui.state.values import Choice, Mark, Number, Order, Records
 
 quick = settings(max_examples=60, derandomize=True, deadline=None, database=None)
 

@@ -11,11 +11,11 @@ from fuzzyviz.data.limits import MAX_ROWS
 from fuzzyviz.errors import ValidationError
 from fuzzyviz.figures.frames import MAX_DRAWN
 from fuzzyviz.player.messages import BlobHandles, MoveReport
+from fuzzyviz.studies.values import Number
 from fuzzyviz.ui.live.stage import Stage
 from fuzzyviz.ui.state.experiment import record
 from fuzzyviz.ui.state.fields import COORDINATE, STRETCH, Experiment
 from fuzzyviz.ui.state.link import STEP
-from fuzzyviz.ui.state.values import Number
 
 # Standard deviations from a blob's middle, so just outside its ellipse.
 HANDLE_REACH = 2.6

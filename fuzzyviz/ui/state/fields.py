@@ -12,15 +12,13 @@ from fuzzyviz.data.limits import MAX_FEATURES, MAX_ROWS
 from fuzzyviz.data.presets import PRESETS
 from fuzzyviz.data.scaling import Scale
 from fuzzyviz.defaults import CLUSTERS_TRIED, LARGEST_VALUE, METHOD_KEYS, STARTS
+from fuzzyviz.studies.ranges import LARGEST_SEED, MAX_CLUSTERS_IN_APP, SETTING_RANGES
 from fuzzyviz.studies.results.tables import ROW_KINDS
-from fuzzyviz.studies.settings import Settings
 from fuzzyviz.studies.starts import STUDIED_STARTS
-from fuzzyviz.ui.state.values import Choice, Mark, Number, Order, PlacedCenters, Records
+from fuzzyviz.studies.values import Choice, Mark, Number, Order, PlacedCenters, Records
 
 Experiment = Mapping[str, Any]
 
-MAX_CLUSTERS_IN_APP = 30
-LARGEST_SEED = 999_999
 PANELS = "abc"
 LESSON_KNOBS = ("method", "c", "m", "init", "seed", "ridge")
 MOST_BLOBS = 12
@@ -67,16 +65,7 @@ DATA_FIELDS: dict[str, Any] = {
     ),
 }
 FIT_FIELDS: dict[str, Any] = {
-    "method": Choice(Settings.method, METHOD_KEYS),
-    "c": Number(Settings.c, 2, MAX_CLUSTERS_IN_APP),
-    "m": Number(Settings.m, 1.05, 5.0),
-    "init": Choice(Settings.init, STARTS),
-    "warmup": Number(Settings.warmup, 1, 50),
-    "seed": Number(Settings.seed, 0, LARGEST_SEED),
-    "tol": Choice(Settings.tol, (0.0, 1e-9, 1e-8, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2)),
-    "max_iter": Number(Settings.max_iter, 1, 500),
-    "ridge": Choice(Settings.ridge, (0.0, 1e-9, 1e-6, 1e-4, 1e-3, 1e-2, 0.1, 1.0, 10.0)),
-    "safeguards": Choice(Settings.safeguards, ("auto", "on", "off")),
+    **SETTING_RANGES,
     "centers": PlacedCenters(None),
     # Where a drag has left the clusters in other colours than they would get afresh.
     "numbers": Order(None),

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from textwrap import shorten
 from typing import Any
 
+from fuzzyviz.studies.values import Number
 from fuzzyviz.ui.state.experiment import SOME_DATA, is_own_data
 from fuzzyviz.ui.state.fields import FIELDS, Experiment, defaults
-from fuzzyviz.ui.state.values import Number
 
 VERSION = "2"
 # What each version meant by leaving a field out, where that is not today's default.
