@@ -46,9 +46,9 @@ def _with_coin(scene: Dataset, seed: int) -> Dataset:
 
 
 def make_scenes() -> dict[str, Dataset]:
-    """The seeds are chosen: on some other samples of two strips, GG recovers from the FCM start."""
+    """The seeds are chosen. On other samples, GG may part two strips from FCM, or lose the triangle."""
     return {
-        "triangle": _sampled(TRIANGLE, seed=45),
+        "triangle": _sampled(TRIANGLE, seed=40),
         "three-shapes": _sampled(THREE_SHAPES, seed=0),
         "two-strips": _sampled([Blob(100, (0, y), (10, 0.5)) for y in (0, 4)], seed=5),
         "two-bars": _sampled([Blob(150, (0, 0), (3, 0.25)), Blob(150, (4, 4), (0.25, 3))], seed=1),

@@ -26,10 +26,13 @@ class Track:
     @classmethod
     def of_frames(cls, frames: NDArray[Any] | Sequence[NDArray[Any]], frame_of_step: ArrayLike) -> Self:
         """Step s shows `frames[frame_of_step[s]]`, or nothing where that is −1. Lengths may differ."""
-        ends = np.cumsum([len(frame) for frame in frames])
-        spans = np.vstack([np.column_stack([np.append(0, ends[:-1]), ends]), [0, 0]])
-        stacked = frames.reshape(-1, *frames.shape[2:]) if isinstance(frames, np.ndarray) else None
-        return cls(np.concatenate(frames) if stacked is None else stacked, spans[np.asarray(frame_of_step)])
+        spans = np.zeros((len(frames) + 1, 2), np.intp)
+        if isinstance(frames, np.ndarray):
+            values, ends = frames.reshape(-1, *frames.shape[2:]), frames.shape[1] * np.arange(1, len(spans))
+        else:
+            values, ends = np.concatenate(frames), np.cumsum([len(frame) for frame in frames])
+        spans[1:-1, 0], spans[:-1, 1] = ends[:-1], ends
+        return cls(values, spans[np.asarray(frame_of_step)])
 
     def at(self, step: int) -> NDArray[Any]:
         start, stop = self.spans[step]

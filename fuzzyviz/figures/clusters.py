@@ -6,6 +6,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from fuzzyviz.clustering import Clusters
 from fuzzyviz.figures import style
 from fuzzyviz.figures.animation import Track
 from fuzzyviz.figures.view import Plane
@@ -18,29 +19,54 @@ UNIT_CIRCLE = np.array([np.cos(_TURN), np.sin(_TURN)])
 
 @dataclass(frozen=True, eq=False)
 class ClusterHistory:
-    """The clusters after each of their updates in a run, seen in the plane."""
+    """The centres after each of their updates in a run, seen in the plane."""
 
     centers: NDArray[np.float64]
     """On the axes, shaped (updates, clusters, 2)."""
-    shapes: NDArray[np.float64]
-    """Projected matrices in fitted units, shaped (updates, clusters, 2, 2)."""
     update_of_step: NDArray[np.intp]
     """−1 before there are any clusters."""
 
     @classmethod
-    def of(cls, replay: Replay, plane: Plane, fcm_covariances: bool = False) -> Self:
-        steps = replay.trace.steps
-        moves = [
-            clusters if (clusters := step.clusters) and (index == 0 or step.kind == "clusters") else None
-            for index, step in enumerate(steps)
-        ]
-        updates = [clusters for clusters in moves if clusters]
+    def of(cls, replay: Replay, plane: Plane) -> Self:
+        updates, update_of_step = _updates(replay)
+        centers = plane.to_axes(np.array([each.centers for each in updates]))
+        return cls(centers[:, replay.order], update_of_step)
+
+
+@dataclass(frozen=True, eq=False)
+class Ellipses:
+    corners: NDArray[np.float64]
+    """On the axes, shaped (updates, clusters, 2, corners)."""
+    update_of_step: NDArray[np.intp]
+
+    @classmethod
+    def of(cls, replay: Replay, plane: Plane, fcm_covariances: bool, only_step: int | None = None) -> Self:
+        updates, update_of_step = _updates(replay)
+        if only_step is not None:
+            updates = [updates[update_of_step[min(only_step, len(update_of_step) - 1)]]]
+            update_of_step = update_of_step.clip(max=0)
         centers = plane.to_axes(np.array([each.centers for each in updates]))
         shapes = np.array(
             [plane.basis.T @ (u.covariances if fcm_covariances else u.shapes) @ plane.basis for u in updates]
         )
-        update_of_step = np.cumsum([move is not None for move in moves]) - 1
-        return cls(centers[:, replay.order], shapes[:, replay.order], update_of_step)
+        return cls(outlines(centers, shapes, plane)[:, replay.order], update_of_step)
+
+    @property
+    def layers(self) -> list[dict[str, Any]]:
+        return [
+            line("Ellipses", style.color(i), 2.5)
+            | {name: Track.of_frames(corners[:, k], self.update_of_step) for k, name in enumerate("xy")}
+            for i, corners in enumerate(self.corners.swapaxes(0, 1))
+        ]
+
+
+def _updates(replay: Replay) -> tuple[list[Clusters], NDArray[np.intp]]:
+    """The clusters after each of their updates, and which of those each step shows."""
+    moves = [
+        step.clusters if index == 0 or step.kind == "clusters" else None
+        for index, step in enumerate(replay.trace.steps)
+    ]
+    return [each for each in moves if each], np.cumsum([each is not None for each in moves]) - 1
 
 
 def outlines(centers: NDArray[np.float64], shapes: NDArray[np.float64], plane: Plane) -> NDArray[np.float64]:
@@ -48,15 +74,6 @@ def outlines(centers: NDArray[np.float64], shapes: NDArray[np.float64], plane: P
     variances, directions = np.linalg.eigh(shapes)
     half_axes = STANDARD_DEVIATIONS * directions * np.sqrt(variances.clip(min=0))[..., None, :]
     return centers[..., None] + half_axes @ UNIT_CIRCLE * plane.unit[:, None]
-
-
-def ellipse_layers(history: ClusterHistory, plane: Plane) -> list[dict[str, Any]]:
-    corners = outlines(history.centers, history.shapes, plane)
-    return [
-        line("Ellipses", style.color(i), 2.5)
-        | {name: Track.of_frames(corners[:, i, k], history.update_of_step) for k, name in enumerate("xy")}
-        for i in range(corners.shape[1])
-    ]
 
 
 def trail_layers(history: ClusterHistory, size: float) -> list[dict[str, Any]]:

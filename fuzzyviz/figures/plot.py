@@ -12,10 +12,9 @@ from fuzzyviz.figures import style
 from fuzzyviz.figures.animation import Animation
 from fuzzyviz.figures.clusters import (
     ClusterHistory,
+    Ellipses,
     centers_layer,
-    ellipse_layers,
     line,
-    outlines,
     spokes_layer,
     trail_layers,
     with_casings,
@@ -51,8 +50,8 @@ def frame_for(all_frames: Sequence[Frames], plane: Plane, view: View) -> Framing
     """One frame for runs that draw the same points."""
     first = all_frames[0].replay
     positions = plane.to_axes(first.final_clusters.completed(first.dataset.X[all_frames[0].points]))
-    histories = (ClusterHistory.of(frames.replay, plane, view.fcm_covariances) for frames in all_frames)
-    ellipses = [outlines(each.centers, each.shapes, plane) for each in histories if len(plane.titles) == 2]
+    replays = [frames.replay for frames in all_frames if len(plane.titles) == 2]
+    ellipses = [Ellipses.of(replay, plane, view.fcm_covariances).corners for replay in replays]
     return Framing.of(positions, ellipses, plane, view)
 
 
@@ -69,7 +68,7 @@ def main_plot(
     positions, doubts = plane.to_axes(final.completed(X[frames.points])), doubts or doubts_of(frames, plane)
     framing = framing or frame_for([frames], plane, view)
     window = framing.ranges(framing.shown)
-    history = ClusterHistory.of(frames.replay, plane, view.fcm_covariances)
+    history = ClusterHistory.of(frames.replay, plane)
     chosen = None if view.point is None else plane.to_axes(final.completed(X[[view.point]]))
 
     if len(plane.titles) == 1:
@@ -80,7 +79,8 @@ def main_plot(
         chosen = None if chosen is None else _at_height(chosen, np.mean(RUG))
     else:
         layout, coordinates = _framed_layout(plane, framing, view), "(%{x:.5~g}, %{y:.5~g})"
-        under, over = heatmap_layers(frames, plane, framing, view), ellipse_layers(history, plane)
+        under = heatmap_layers(frames, plane, framing, view)
+        over = Ellipses.of(frames.replay, plane, view.fcm_covariances, view.only_step).layers
         if view.cluster is not None:
             layout["margin"]["r"] = 92
 

@@ -45,9 +45,7 @@ def convergence_curves(trace: Trace) -> Animation:
         margin={"l": 52, "r": 10, "t": 22, "b": 36},
         xaxis=style.small_axis(title, range=[-0.02 * n_steps, 1.02 * (n_steps - 1)], anchor="y2", nticks=4),
         yaxis=_objective_axis(fit_curves) | {"domain": [0.6, 1], "showgrid": not warm_up_curves},
-        yaxis2=style.small_axis(
-            domain=[0, 0.42], showgrid=True, nticks=4, type="log", exponentformat="power"
-        ),
+        yaxis2=_change_axis(changes) | {"domain": [0, 0.42]},
         yaxis3=full_height | {"overlaying": "y"},
         yaxis4=full_height | {"overlaying": "y2"},
         annotations=[style.heading(f"<b>{name}</b>", 1), style.heading("<b>Largest change of u</b>", 0.42)],
@@ -60,6 +58,14 @@ def convergence_curves(trace: Trace) -> Animation:
 def _objective_axis(curves: list[dict[str, Any]]) -> dict[str, Any]:
     values = np.concatenate([np.empty(0), *(curve["y"] for curve in curves)])
     return style.small_axis(nticks=5, automargin=True, **style.distinct_ticks(values))
+
+
+def _change_axis(curves: list[dict[str, Any]]) -> dict[str, Any]:
+    """Its range is stated, so that the player can paint the curves before Plotly has seen them."""
+    powers = np.log10(np.concatenate([curve["y"] for curve in curves]))
+    low, high = np.nanmin(powers, initial=-1), np.nanmax(powers, initial=-1)
+    limits = [float(low - 0.08 * (high - low) - 0.1), float(high + 0.08 * (high - low) + 0.1)]
+    return style.small_axis(showgrid=True, nticks=4, type="log", exponentformat="power", range=limits)
 
 
 def _add_warm_up_axis(layout: dict[str, Any], curves: list[dict[str, Any]], method: str) -> None:

@@ -1,16 +1,16 @@
 """One point's sums at every step: each distance, then each membership."""
 
 from dataclasses import replace
-from math import floor, isfinite, log
 from typing import Any
 
 import numpy as np
 from scipy.special import logsumexp
 
-from fuzzyviz.clustering import Clusters
+from fuzzyviz.clustering import Clusters, Step
 from fuzzyviz.figures import style
 from fuzzyviz.player.captions import typeset
 from fuzzyviz.player.messages import Arithmetic, ArithmeticStep, ArithmeticTable
+from fuzzyviz.player.working import from_log, position, working
 from fuzzyviz.studies.run import Replay
 
 RANDOM_NOTE = "These shares are random: no distance has been measured yet."
@@ -30,20 +30,20 @@ def arithmetic(replay: Replay, point: int) -> Arithmetic:
             moved = steps[min(index + 1, len(steps) - 1)].clusters
             assert moved is not None
             shares = replay.memberships(index, chosen)[0]
-            tables.append(_table(replay, step.memberships_from, moved, chosen, shares))
+            tables.append(_table(replay, step, moved, chosen, shares))
             note = step.memberships_from.arithmetic.note if step.memberships_from else RANDOM_NOTE
         shown.append({"table": len(tables) - 1, "note": note, "weighs": step.kind == "clusters"})
     return {
         "title": f"Row {replay.dataset.rows[point] + 1:,}",
+        "position": position(replay.dataset, point),
         "clusters": [{"name": f"{style.glyph(i)} {i + 1}", "color": style.color(i)} for i in range(replay.c)],
         "tables": tables,
         "steps": shown,
     }
 
 
-def _table(
-    replay: Replay, measured: Clusters | None, moved: Clusters, chosen: Any, shares: Any
-) -> ArithmeticTable:
+def _table(replay: Replay, step: Step, moved: Clusters, chosen: Any, shares: Any) -> ArithmeticTable:
+    measured = step.memberships_from
     sums = (measured or moved).record.arithmetic
     distances, between, total = ["–"] * replay.c, ["–"] * replay.c, "–"
     if measured is not None:
@@ -64,17 +64,5 @@ def _table(
     return {
         "columns": [f"{words}<br>{typeset(formula)}" for words, formula in headings],
         "rows": [*rows, ["", total, f"{shares.sum():.3f}", ""]],
+        "working": working(step, replay.dataset.X[chosen[0]], replay.order),
     }
-
-
-def from_log(logarithm: float) -> str:
-    """e to this power in three digits, even where it is too large or small for a float, as GG's can be."""
-    if not isfinite(logarithm):
-        return "∞" if logarithm > 0 else "0"
-    decades = float(logarithm) / log(10)
-    if -3 <= decades < 5:
-        return f"{10**decades:,.0f}" if decades >= 2 else f"{10**decades:#.3g}"
-    if abs(decades) > 1e6:
-        return "≈ ∞" if decades > 0 else "≈ 0"
-    digits, _, carry = f"{10 ** (decades % 1):.2e}".partition("e")
-    return f"{digits}e{floor(decades) + int(carry)}"

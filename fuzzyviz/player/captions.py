@@ -1,12 +1,13 @@
 """What each half-step is called, and the formula that it applies."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import groupby
+from operator import attrgetter
 from zlib import crc32
 
-from fuzzyviz.clustering import Step, Trace
+from fuzzyviz.clustering import METHODS, Trace
 from fuzzyviz.phrases import counted
 from fuzzyviz.player.messages import Caption, Phase, Rule
 
@@ -27,9 +28,19 @@ def caption(trace: Trace, index: int) -> Caption:
     return {"title": title, "rule": _name(step.caption)}
 
 
-def rules(traces: Iterable[Trace]) -> dict[str, Rule]:
+def captions(trace: Trace, only_step: int | None = None) -> list[Caption]:
+    """One for each step. Those of steps that will not be looked at are blank."""
+    wanted = _looked_at(trace, only_step)
+    return [caption(trace, index) if index in wanted else {"title": ""} for index in range(len(trace.steps))]
+
+
+def _looked_at(trace: Trace, only_step: int | None) -> Sequence[int]:
+    return range(len(trace.steps)) if only_step is None else [min(only_step, len(trace.steps) - 1)]
+
+
+def rules(traces: Iterable[Trace], only_step: int | None = None) -> dict[str, Rule]:
     """The formulas and words that these traces' captions name. Hundreds of steps share a handful."""
-    used = dict.fromkeys(step.caption for trace in traces for step in trace.steps)
+    used = dict.fromkeys(trace.steps[i].caption for trace in traces for i in _looked_at(trace, only_step))
     return {
         _name(each): {"formulas": list(map(typeset, each.formulas)), "words": each.words} for each in used
     }
@@ -48,10 +59,7 @@ def ending(trace: Trace) -> str:
 def phases(trace: Trace) -> list[Phase]:
     """The timeline's labelled parts, each with its length in half-steps."""
 
-    def phase_of(step: Step) -> tuple[str, bool]:
-        return step.record.label + (" warm-up" if step.warm_up else ""), step.warm_up
-
     return [
-        {"label": label, "warmUp": warm_up, "length": len(list(steps))}
-        for (label, warm_up), steps in groupby(trace.steps[1:], phase_of)
+        {"label": METHODS[method].label + " warm-up" * warm_up, "warmUp": warm_up, "length": len(list(steps))}
+        for (method, warm_up), steps in groupby(trace.steps[1:], attrgetter("method", "warm_up"))
     ]

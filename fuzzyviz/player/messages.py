@@ -62,9 +62,27 @@ class ClusterName(TypedDict):
     color: str
 
 
+class Quantity(TypedDict):
+    """A number, a vector or a matrix."""
+
+    name: str
+    """As HTML."""
+    rows: list[list[str]]
+
+
+class Working(TypedDict):
+    """What it takes to check a point's distances by hand."""
+
+    formula: str
+    """As HTML."""
+    clusters: list[list[Quantity]]
+
+
 class ArithmeticTable(TypedDict):
     columns: list[str]
     rows: list[list[str]]
+    working: Working | None
+    """None for random memberships."""
 
 
 class ArithmeticStep(TypedDict):
@@ -78,6 +96,8 @@ class Arithmetic(TypedDict):
     """One point's sums. Each step names one of `tables`."""
 
     title: str
+    position: str
+    """The point's coordinates, and what to know about them."""
     clusters: list[ClusterName]
     tables: list[ArithmeticTable]
     steps: list[ArithmeticStep]

@@ -14,7 +14,8 @@ ALIGNMENT = 8
 
 
 def pack(show: Mapping[str, object]) -> bytes:
-    chunks: list[Any] = []
+    chunks: list[bytes] = []
+    offsets: dict[bytes, int] = {}
     size = 0
 
     def describe(value: Any) -> Any:
@@ -26,10 +27,12 @@ def pack(show: Mapping[str, object]) -> bytes:
         if isinstance(value, np.generic):
             return value.item()
         array = np.ascontiguousarray(value, dtype=np.int32 if value.dtype == np.int64 else None)
-        offset, padding = size, bytes(-array.nbytes % ALIGNMENT)
-        chunks.extend((array.reshape(-1).data, padding))
-        size += array.nbytes + len(padding)
-        return {"dtype": array.dtype.name, "offset": offset, "shape": array.shape}
+        content = array.tobytes()
+        if content not in offsets:  # Panels that show the same points send them once.
+            offsets[content], padding = size, bytes(-len(content) % ALIGNMENT)
+            chunks.extend((content, padding))
+            size += len(content) + len(padding)
+        return {"dtype": array.dtype.type.__name__, "offset": offsets[content], "shape": array.shape}
 
     header = json.dumps(show, default=describe, separators=(",", ":"), allow_nan=False).encode()
     header += b" " * (-len(header) % ALIGNMENT)

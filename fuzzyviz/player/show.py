@@ -18,7 +18,7 @@ from fuzzyviz.figures.progress import convergence_curves, membership_matrix
 from fuzzyviz.figures.view import FLATTERY, Plane, View
 from fuzzyviz.phrases import listed
 from fuzzyviz.player.arithmetic import arithmetic
-from fuzzyviz.player.captions import caption, ending, phases, rules
+from fuzzyviz.player.captions import captions, ending, phases, rules
 from fuzzyviz.player.legend import legend, settings_line
 from fuzzyviz.player.messages import Arithmetic, PanelShow, Show
 from fuzzyviz.studies.agreement import adjusted_rand
@@ -45,12 +45,13 @@ def build_show(
             frames,
             titles[i] if titles else frames.replay.trace.steps[-1].record.label,
             main_plot(frames, plane, view, marked[i] if marked else None, framing, doubts[i]),
+            view.only_step,
         )
         for i, frames in enumerate(all_frames)
     ]
     show = _show(panels, _scene(dataset, view))
     show["run"] = _digest(dataset.fingerprint, [_identity(replay) for replay in replays])
-    show["rules"] = rules(replay.trace for replay in replays)
+    show["rules"] = rules((replay.trace for replay in replays), view.only_step)
     show["footnote"] = " ".join([_footnote(all_frames, plane, view, framing), *explained(doubts)]).strip()
     show["legend"] = legend(replays, view, len(all_frames[0].points), doubts)
     if marked:
@@ -111,17 +112,18 @@ def _show(panels: list[PanelShow], scene: str) -> Show:
     )
 
 
-def _panel(frames: Frames, title: str, plot: Animation) -> PanelShow:
+def _panel(frames: Frames, title: str, plot: Animation, only_step: int | None) -> PanelShow:
     trace, groups = frames.replay.trace, frames.replay.dataset.groups
-    steps = [caption(trace, index) for index in range(len(trace.steps))]
+    steps = captions(trace, only_step)
+    captioned = [pair for pair in zip(steps, frames.frame_of_step, strict=True) if pair[0]["title"]]
     if groups is not None:
         scores = [f"ARI {adjusted_rand(groups[frames.points], each):z.2f}" for each in frames.assigned]
-        for step, frame in zip(steps, frames.frame_of_step, strict=True):
+        for step, frame in captioned:
             step["score"] = scores[frame]
     if frames.replay.sums_to_one:
         strongest = np.take_along_axis(frames.percents, frames.assigned[..., None], axis=2)
         shares = np.mean(strongest < SHARED_BELOW, axis=(1, 2))
-        for step, frame in zip(steps, frames.frame_of_step, strict=True):
+        for step, frame in captioned:
             step["shared"] = f"{shares[frame]:.0%} shared"
     return PanelShow(
         title=title,

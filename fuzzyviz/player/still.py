@@ -3,8 +3,6 @@
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from fuzzyviz.figures.animation import Animation, Track
 from fuzzyviz.player.messages import Show
 
@@ -33,9 +31,7 @@ def _held(figure: Animation, step: int) -> Animation:
     def hold(value: Any) -> Any:
         if isinstance(value, dict):
             return {name: hold(each) for name, each in value.items() if name not in FOR_TOOLTIPS}
-        if not isinstance(value, Track):
-            return value
-        rows = value.at(min(step, len(value.spans) - 1))  # A run that has ended holds its last step.
-        return Track(rows, np.array([[0, len(rows)]]))
+        # A run that has ended holds its last step.
+        return value.at(min(step, len(value.spans) - 1)) if isinstance(value, Track) else value
 
     return replace(figure, data=[hold(trace) for trace in figure.data])

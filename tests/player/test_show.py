@@ -18,11 +18,12 @@ from fuzzyviz.data.presets import load_preset
 from fuzzyviz.figures.view import View
 from fuzzyviz.player import files as player_files
 from fuzzyviz.player import messages, notebook
-from fuzzyviz.player.arithmetic import arithmetic, from_log
+from fuzzyviz.player.arithmetic import arithmetic
 from fuzzyviz.player.captions import caption, rules
 from fuzzyviz.player.offline import show_html
 from fuzzyviz.player.packing import pack
 from fuzzyviz.player.show import build_show
+from fuzzyviz.player.working import from_log
 from fuzzyviz.studies.comparison import Comparison
 from fuzzyviz.studies.run import run
 from fuzzyviz.studies.settings import Settings

@@ -83,7 +83,7 @@ def cluster_map(
         "marker": marker,
         "customdata": np.column_stack([percent(memberships), dataset.rows[points] + 1]).tolist(),
     }
-    history = ClusterHistory(centers[None], np.empty(0), np.zeros(1, np.intp))
+    history = ClusterHistory(centers[None], np.zeros(1, np.intp))
     layers = [
         cloud,
         *doubts.layers(positions, size),

@@ -90,9 +90,9 @@ function writeHeading(sheet, panel, { left, width, size }) {
 
 /**
  * @param {Player} player
- * @param {boolean} paintsClouds Leave a cloud out, for the caller to paint: Plotly would take seconds over it.
+ * @param {boolean} paintsUnderlay Leave that to the caller: Plotly would take seconds over a cloud of points.
  */
-async function compose({ Plotly, panels, root, show }, paintsClouds) {
+async function compose({ Plotly, panels, root, show }, paintsUnderlay) {
   const { color, fontSize } = getComputedStyle(root);
   const size = 0.8 * parseFloat(fontSize);
   const sheet = svgElement("svg", { "font-family": FAMILY, fill: color });
@@ -104,7 +104,7 @@ async function compose({ Plotly, panels, root, show }, paintsClouds) {
   );
 
   for (const [place, { screen }] of panels.entries()) {
-    const { data, layout } = screen.figure(paintsClouds);
+    const { data, layout } = screen.figure(paintsUnderlay);
     layout.font.family = FAMILY;
     const options = { format: "svg", imageDataOnly: true, width: panelWidth, height: panelHeight };
     const plot = new DOMParser().parseFromString(await Plotly.toImage({ data, layout }, options), "image/svg+xml");
@@ -141,7 +141,7 @@ async function asPng(player) {
   context.fillRect(0, 0, canvas.width, canvas.height);
   const painter = new Painter(element("canvas"));
   for (const [place, { screen }] of player.panels.entries()) {
-    if (screen.geometry) painter.paint(screen.cloud(), screen.geometry, PNG_SCALE);
+    if (screen.geometry) painter.paint(screen.underlay(), screen.geometry, PNG_SCALE);
     context.drawImage(painter.context.canvas, lefts[place] * PNG_SCALE, top * PNG_SCALE);
   }
   context.drawImage(image, 0, 0, canvas.width, canvas.height);

@@ -43,22 +43,25 @@
 /**
  * How Plotly has laid a figure out, even in the middle of a pan; null before it has.
  * @param {Plot} plot
+ * @param {Attributes} [newer] A layout whose ranges take the place of those that Plotly has drawn.
  * @returns {Geometry | null}
  */
-export function geometryOf({ _fullLayout: layout }) {
+export function geometryOf({ _fullLayout: layout }, newer) {
   if (!layout?.xaxis) return null;
   const { width, height, dragmode } = layout;
-  const y = (id = "y") => axisFrom(layout[id.replace("y", "yaxis")], true);
-  return { width, height, dragmode, fontFamily: layout.font.family, x: axisFrom(layout.xaxis, false), y };
+  const axis = (/** @type {string} */ name) => axisFrom(layout[name], name !== "xaxis", newer?.[name]?.range);
+  const y = (id = "y") => axis(id.replace("y", "yaxis"));
+  return { width, height, dragmode, fontFamily: layout.font.family, x: axis("xaxis"), y };
 }
 
 /**
  * @param {Attributes | undefined} axis An axis that no trace used at the last layout is missing, and gets no length.
  * @param {boolean} upward
+ * @param {Pair} range
  * @returns {Axis}
  */
-function axisFrom(axis, upward) {
-  const { _offset: offset = 0, _length: length = 0, range: [low, high] = [0, 1], type } = axis ?? {};
+function axisFrom(axis, upward, [low, high] = axis?.range ?? [0, 1]) {
+  const { _offset: offset = 0, _length: length = 0, type } = axis ?? {};
   const start = offset + (upward ? length : 0);
   const scale = (upward ? -length : length) / (high - low);
   const isLog = type === "log";

@@ -16,7 +16,7 @@ import { Transport } from "./transport.js";
 const REST_DELAY = 250;
 // Milliseconds that a step's glide takes at most, and below which it would not be seen.
 const [LONGEST_GLIDE, SHORTEST_GLIDE] = [200, 50];
-// Milliseconds without a frame, after which the curves catch up with a hand.
+// Milliseconds without a frame, after which the curves' ticks catch up with a hand.
 const CURVES_DELAY = 180;
 const REDUCED_MOTION = matchMedia("(prefers-reduced-motion: reduce)");
 
@@ -27,9 +27,9 @@ const MARKUP = `
     <aside>
       <div class="screen curves" role="img" aria-label="Convergence curves"></div>
       <div class="screen matrix" role="img" aria-label="Membership matrix"></div>
-      <div class="arithmetic" hidden><strong></strong>
+      <div class="arithmetic" hidden><strong></strong> <span class="position"></span>
         <button type="button" class="close" aria-label="Close the arithmetic" title="Close the arithmetic">×</button>
-        <table></table><p></p></div>
+        <table></table><p class="note"></p><div class="working"></div></div>
     </aside>
   </div>
   <div class="transport" role="group" aria-label="Playback"></div>
@@ -150,9 +150,10 @@ export class Player {
     this.restSoon();
     this.#arrange();
 
-    // The curves' axes change with every fit, and Plotly is too slow to draw them for each.
+    // The curves' ticks change with every fit, and Plotly is too slow to draw them for each.
     const [curves] = this.sideScreens;
     curves.element.classList.add("behind");
+    if (show?.side.length) curves.paint();
     this.#restTimer = setTimeout(() => this.#inTurn(() => curves.settle()), CURVES_DELAY);
     const screens = this.#screens.filter((screen) => screen !== curves);
     for (const screen of screens) if (!screen.hasNewLayout) screen.paint();
@@ -210,7 +211,7 @@ export class Player {
   }
 
   /**
-   * Plotly never finishes drawing an image if it is asked again meanwhile.
+   * Plotly is asked for one drawing at a time.
    * @param {() => unknown} work
    */
   #inTurn(work) {
@@ -284,7 +285,7 @@ export class Player {
     this.root.classList.toggle("several", show.panels.length > 1);
     setHidden(this.part("aside"), show.panels.length > 1);
     this.part("aside").style.visibility = show.side.length ? "" : "hidden";
-    this.part(".matrix").hidden = Boolean(show.arithmetic);
+    for (const screen of this.sideScreens) screen.element.hidden = Boolean(show.arithmetic);
     setHidden(this.part(".arithmetic"), !show.arithmetic);
     setHidden(this.part(".close"), !show.gestures);
     setHidden(this.toolbar.resetZoom, !this.zoom);

@@ -61,7 +61,7 @@ export class Screen {
   }
 
   get geometry() {
-    return geometryOf(this.plot);
+    return geometryOf(this.plot, this.zoomable ? undefined : this.animation.layout);
   }
 
   /** True until Plotly has laid out this figure at this size. */
@@ -140,7 +140,7 @@ export class Screen {
     this.#magnification = parseFloat(getComputedStyle(this.element).fontSize) / 16;
     const isNew = !this.geometry;
     this.#laidOut = this.animation;
-    await Plotly.react(this.plot, forPlotly(withoutCloud(this.traces())), this.#layout(width, height), {
+    await Plotly.react(this.plot, forPlotly(withoutUnderlay(this.traces())), this.#layout(width, height), {
       ...show.config,
       doubleClick: false,
       doubleClickDelay: DOUBLE_CLICK_DELAY,
@@ -152,7 +152,7 @@ export class Screen {
     if (paintings !== this.#paintings || step !== this.viewer.step) return this.paint();
     this.#resting = true;
     this.element.classList.remove("moving");
-    this.#paintCloud();
+    this.#paintUnderlay();
     this.element.classList.remove("behind");
     if (this.zoomable) await this.#showTooltip(this.#pointer && this.markerAt(this.#pointer));
   }
@@ -170,16 +170,16 @@ export class Screen {
 
   /**
    * The figure for export.
-   * @param {boolean} leavesCloud
+   * @param {boolean} leavesUnderlay
    */
-  figure(leavesCloud) {
+  figure(leavesUnderlay) {
     const { clientWidth, clientHeight } = this.element;
-    const data = forPlotly(leavesCloud ? withoutCloud(this.traces()) : this.traces());
+    const data = forPlotly(leavesUnderlay ? withoutUnderlay(this.traces()) : this.traces());
     return { data, layout: this.#layout(clientWidth, clientHeight) };
   }
 
-  cloud() {
-    return cloudOf(this.traces());
+  underlay() {
+    return underlayOf(this.traces());
   }
 
   /**
@@ -206,7 +206,7 @@ export class Screen {
 
   /** @param {Pair} pixel */
   isCrowdedAt([left, top]) {
-    const [cloud, { geometry }] = [cloudOf(this.traces()).at(-1), this];
+    const [cloud, { geometry }] = [this.traces().find(isCloud), this];
     if (!cloud || !geometry) return false;
     const [toX, toY] = [geometry.x.toPixel, geometry.y().toPixel];
     /** @type {(x: number, k: number) => boolean} */
@@ -242,7 +242,7 @@ export class Screen {
     Plotly.Fx.unhover(plot);
     const curveNumber = plot.data.findIndex((trace) => trace.name === marker?.layer);
     if (!marker || curveNumber < 0) return;
-    const cloud = cloudOf(this.traces()).at(-1);
+    const cloud = this.traces().find(isCloud);
     let pointNumber = marker.index;
     if (cloud?.name === marker.layer) {
       const [point] = forPlotly([somePoints(cloud, marker.index, marker.index + 1)]);
@@ -268,9 +268,9 @@ export class Screen {
     this.#between = null;
   }
 
-  #paintCloud() {
+  #paintUnderlay() {
     const { geometry } = this;
-    if (geometry) this.painter.paint(cloudOf(this.traces()), geometry);
+    if (geometry) this.painter.paint(underlayOf(this.traces()), geometry);
     this.onDrawn();
   }
 
@@ -279,7 +279,7 @@ export class Screen {
     this.plot.on("plotly_unhover", () => {
       this.#hovered = null;
     });
-    this.plot.on("plotly_relayouting", () => (this.#resting ? this.#paintCloud() : this.paint()));
+    this.plot.on("plotly_relayouting", () => (this.#resting ? this.#paintUnderlay() : this.paint()));
     this.plot.on("plotly_relayout", (changes) => {
       const { geometry } = this;
       if (!geometry || !Object.keys(changes).some((name) => name.includes("range"))) return;
@@ -305,22 +305,26 @@ export class Screen {
   }
 }
 
+/** @param {Attributes} trace */
+const isCloud = (trace) => trace.name === "Points" && trace.x.length > CLOUD_SIZE;
+
 /**
- * Where the points are too many for Plotly: they and what lies beneath them.
+ * What the canvas keeps at rest: points that are too many for Plotly, and all beneath them. Also any image,
+ * which would blink while the browser decoded Plotly's copy.
  * @param {Attributes[]} traces
  */
-function cloudOf(traces) {
-  return traces.slice(0, 1 + traces.findIndex((trace) => trace.name === "Points" && trace.x.length > CLOUD_SIZE));
+function underlayOf(traces) {
+  return traces.slice(0, 1 + traces.findLastIndex((trace) => trace.source || isCloud(trace)));
 }
 
 /**
- * The canvas keeps a cloud. Plotly gets an empty trace for its tooltips, and a clear heatmap for its colour bar.
+ * Beside a cloud, Plotly gets an empty trace for its tooltips, and a clear heatmap for its colour bar.
  * @param {Attributes[]} traces
  */
-function withoutCloud(traces) {
-  const cloud = cloudOf(traces);
+function withoutUnderlay(traces) {
+  const hasCloud = traces.some(isCloud);
   return traces
-    .filter((trace) => !(cloud.length && trace.source))
-    .map((trace) => (trace === cloud.at(-1) ? somePoints(trace, 0, 0) : trace))
-    .map((trace) => (cloud.length && trace.z ? { ...trace, opacity: 0 } : trace));
+    .filter((trace) => !trace.source)
+    .map((trace) => (isCloud(trace) ? somePoints(trace, 0, 0) : trace))
+    .map((trace) => (hasCloud && trace.z ? { ...trace, opacity: 0 } : trace));
 }

@@ -75,6 +75,7 @@
 /**
  * @typedef {object} Arithmetic
  * @property {string} title
+ * @property {string} position
  * @property {ClusterName[]} clusters
  * @property {ArithmeticTable[]} tables
  * @property {ArithmeticStep[]} steps
@@ -96,6 +97,19 @@
 /**
  * @typedef {object} ArithmeticTable
  * @property {string[]} columns
+ * @property {string[][]} rows
+ * @property {Working | null} working
+ */
+
+/**
+ * @typedef {object} Working
+ * @property {string} formula
+ * @property {Quantity[][]} clusters
+ */
+
+/**
+ * @typedef {object} Quantity
+ * @property {string} name
  * @property {string[][]} rows
  */
 
