@@ -3,6 +3,7 @@
 The class is held twice: the second time, ten of them drag m without rest between their changes.
 """
 
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -20,7 +21,7 @@ from fuzzyviz.data.writing import dataset_csv
 
 VISITORS = 30
 DRAGGERS = 10
-SECONDS = 240
+SECONDS = 90
 PAUSE = (5, 15)
 PAGES = ("", "compare", "starts", "clusters", "lessons")
 LIVE_PAGES = ("", "compare", "lessons")
@@ -98,6 +99,7 @@ def percentile(waits: list[Wait], share: int) -> float:
 
 def hold_class(changes: int, drags: list[Drags]) -> tuple[list[Wait], str]:
     """All the waits, and the server's peak memory in each quarter. The first visitors are those who drag."""
+    print(f"A class of {SECONDS} s, in which {len(drags)} drag…", file=sys.stderr)
     with harness.app() as server, ThreadPoolExecutor(VISITORS) as pool:
         attend(server.url, 0, changes, (0, 0))
         visits = [
@@ -133,6 +135,7 @@ def report(alone: list[Wait], together: list[Wait], peaks: str) -> list[str]:
 
 def main() -> None:
     changes = SECONDS * 2 // sum(PAUSE)
+    print("The visitors, one at a time…", file=sys.stderr)
     with harness.app() as server:
         attend(server.url, 0, changes, (0, 0))
         alone = [wait for number in range(VISITORS) for wait in attend(server.url, number, changes, (0, 0))]

@@ -1,6 +1,7 @@
 """Stepping, playback and dragging m in Chromium, side by side with plain Streamlit."""
 
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterator
 from itertools import cycle, product
 from pathlib import Path
 from statistics import median
@@ -12,7 +13,7 @@ from benchmarks import harness
 from benchmarks.publishing import publish, table
 from fuzzyviz.data.presets import PRESETS
 
-REPEATS = 9
+REPEATS, BASELINE_REPEATS = 9, 3
 PAUSE_MS = 400
 DRAG_SECONDS = 2
 # Pixels from m = 2, out to about 3 and back, so that every move is to another m.
@@ -52,17 +53,26 @@ FRAME_RATE = f"""() => new Promise((resolve) => {{
   player.querySelector(".play").click();
 }})"""
 
-# Counts the screen's frames that show another fit than the one before.
+# How many of the screen's frames, since the first call, have shown another fit than the one before.
 COUNT_FITS = f"""() => {{
   const player = {PLAYER};
   let shown = player.dataset.m;
+  if ("fits" in window) return window.fits;
   window.fits = 0;
   const look = () => {{
     if (shown !== (shown = player.dataset.m)) window.fits++;
     requestAnimationFrame(look);
   }};
   look();
+  return 0;
 }}"""
+
+
+# As the browser's Back button would, which spares loading the app again.
+FOLLOW_LINK = """(address) => {
+  history.pushState({}, "", address);
+  dispatchEvent(new PopStateEvent("popstate"));
+}"""
 
 
 def timed(
@@ -83,13 +93,13 @@ def baseline(page: Page, url: str) -> float:
     def settle(page: Page) -> None:
         page.wait_for_selector("[data-test-script-state=notRunning] .gtitle")
 
-    def by_slider(draw: str, repeats: int) -> float:
+    def by_slider(draw: str) -> float:
         page.goto(f"{url}&draw={draw}")
         settle(page)
         page.get_by_role("slider").focus()
-        return timed(page, BASELINE_STEP, lambda: page.keyboard.press("ArrowRight"), settle, repeats)
+        return timed(page, BASELINE_STEP, lambda: page.keyboard.press("ArrowRight"), settle, BASELINE_REPEATS)
 
-    return by_slider(min(("svg", "webgl"), key=lambda draw: by_slider(draw, 2)), REPEATS)
+    return min(map(by_slider, ("svg", "webgl")))
 
 
 def frame_rate(page: Page) -> float:
@@ -120,31 +130,46 @@ def player(page: Page, url: str) -> tuple[float, float]:
     return step, frame_rate(page)
 
 
-def dragging(page: Page, url: str) -> tuple[float, float, float]:
-    """From a move of the held m slider to its fit; fits painted a second; and from letting go to rest."""
-    page.goto(url)
-    harness.wait_for_rest(page)
+def take_m(page: Page) -> Callable[[], None]:
+    """Press on the m slider. Each call of the result moves it on."""
     (x, y), sweep = harness.take_slider(page, "Fuzzifier m"), cycle(SWEEP)
+    return lambda: page.mouse.move(x + next(sweep), y)
 
-    def move() -> None:
-        page.mouse.move(x + next(sweep), y)
 
-    wait = timed(page, f"{PLAYER}.dataset.m", move, lambda _: None)
-    page.evaluate(COUNT_FITS)
-    began = monotonic()
+def fits_a_second(page: Page, move: Callable[[], None]) -> float:
+    before, began = page.evaluate(COUNT_FITS), monotonic()
     while monotonic() - began < DRAG_SECONDS:
         move()
-    rate = page.evaluate("window.fits") / (monotonic() - began)
+    return (page.evaluate(COUNT_FITS) - before) / (monotonic() - began)
+
+
+def dragging(page: Page) -> tuple[float, float, float]:
+    """From a move of the held m slider to its fit; fits painted a second; and from letting go to rest."""
+    move = take_m(page)
+    wait, rate = timed(page, f"{PLAYER}.dataset.m", move, lambda _: None), fits_a_second(page, move)
     page.wait_for_timeout(PAUSE_MS)
     return wait, rate, timed(page, f"{PLAYER}.dataset.resting", page.mouse.up, harness.wait_for_rest, 1)
 
 
-def presets_table(page: Page, url: str) -> str:
-    rows = []
+def preset_rates(page: Page, url: str) -> Iterator[str]:
+    page.goto(f"{url}?v=2&source=blobs")
     for name, preset in PRESETS.items():
-        measured = [dragging(page, f"{url}/{path}?preset={name}&c={preset.c}") for path in ("", "compare")]
-        rows.append([preset.title, *(f"{wait:.0f} ms, {rate:.0f}/s" for wait, rate, _ in measured)])
-    return table(["Preset, at the defaults", "Explore", "Compare"], rows)
+        harness.wait_for_rest(page)
+        page.evaluate(FOLLOW_LINK, f"?v=2&preset={name}&c={preset.c}")
+        page.locator(".st-key-heading").get_by_text(preset.title).wait_for()
+        page.wait_for_timeout(PAUSE_MS)
+        harness.wait_for_rest(page)
+        rate = f"{fits_a_second(page, take_m(page)):.0f}/s"
+        page.mouse.up()
+        page.wait_for_timeout(PAUSE_MS)
+        print(f"{page.title()}, {preset.title}: {rate}", file=sys.stderr)
+        yield rate
+
+
+def presets_table(page: Page, url: str) -> str:
+    columns = [list(preset_rates(page, f"{url}/{path}")) for path in ("", "compare")]
+    titles = [preset.title for preset in PRESETS.values()]
+    return table(["Fits painted, at the defaults", "Explore", "Compare"], zip(titles, *columns, strict=True))
 
 
 def main() -> None:
@@ -170,9 +195,10 @@ def main() -> None:
                     *(f"{each:.0f}/s, **{each * slider / 1000:.0f}×**" for each in rates),
                 ]
             )
-            wait, fits, settling = dragging(page, url)
+            wait, fits, settling = dragging(page)
             move = f"{wait:.0f} ms, **{wait / slider:.2f}** of it"
             drags.append([*rows[-1][:2], move, f"{fits:.0f}/s", f"{settling:.0f} ms"])
+            print(*rows[-1], *drags[-1][2:], sep=" | ", file=sys.stderr)
         presets = presets_table(page, app.url)
     publish(
         "stepping",

@@ -24,7 +24,9 @@ class Doubts:
 
     @classmethod
     def of(cls, X: NDArray[np.float64], clusters: Clusters, plane: Plane, with_strays: bool = True) -> Self:
-        strays = fits_no_cluster(clusters.typicality(X)) if with_strays else np.zeros(len(X), np.bool_)
+        strays = np.zeros(len(X), np.bool_)
+        if with_strays:
+            strays = fits_no_cluster(clusters.typicality(X)) | (clusters.noise_memberships(X) > 0.5)
         return cls(strays, np.isnan(X) @ plane.basis.any(axis=1))
 
     @property

@@ -61,7 +61,7 @@ def heatmap_layers(frames: Frames, plane: Plane, framing: Framing, view: View) -
         ]
         return [placed | {"type": "image", "source": field_track(frames, pixels)}]
 
-    scale = style.membership_scale(style.PALETTE[cluster % len(style.PALETTE)], 0.5, (0, *CONTOURS, 100))
+    scale = style.membership_scale(style.SHADES[cluster % len(style.SHADES)], 0.5, (0, *CONTOURS, 100))
     scale["colorbar"]["title"] = {"text": f"Membership in cluster {cluster + 1}", "side": "right"}
     heights = [u[:, cluster].reshape(len(y), len(x)).copy() for u in memberships]
     paths = [_contour_path(x, y, height) for height in heights]

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from PIL.ImageColor import getrgb
 
 from fuzzyviz.figures import oklab
-from fuzzyviz.figures.style import PALETTE, SHARED
+from fuzzyviz.figures.style import PALETTE, SHADES, SHARED
 
 HEATMAP_OPACITY = 0.27
 # Steps of 8 cannot be seen through so faint a layer, and make a heatmap far quicker to compress and send.
@@ -18,13 +18,13 @@ COARSER_RGB = np.uint32(0x00070707)
 # The table's cells along each axis of Oklab. Neighbours differ by a third of what the eye can tell apart.
 CELLS = 48
 
-_RGB = np.array([getrgb(color) for color in (*PALETTE, SHARED)], dtype=np.uint8)
+_RGB = np.array([getrgb(color) for color in (*PALETTE, *SHADES, SHARED)], dtype=np.uint8)
 _LAB = oklab.from_rgb(_RGB)
 _CORNER, _CELL = _LAB.min(axis=0), np.ptp(_LAB, axis=0) / (CELLS - 1)
 # Each colour's place in the table. A blend's place is the same blend of these.
 _PLACES = ((_LAB - _CORNER) / _CELL).astype(np.float32)
 _GREY = _PLACES[-1, :, None]
-_FROM_GREY = _PLACES[:-1].T - _GREY
+_FOR_POINTS, _FOR_AREAS = np.hsplit(_PLACES[:-1].T - _GREY, 2)
 _STRIDES = np.array([CELLS**2, CELLS, 1], dtype=np.float32)
 
 
@@ -36,14 +36,14 @@ def point_colors(memberships: NDArray[np.float64], sums_to_one: bool = True) -> 
     shares, total, crispness = _shares(memberships, sums_to_one)
     # The eye takes a slight loss of colour for dirt, so most of the fading comes late.
     faded = 1 - crispness
-    pixels = _as_bytes(_blended(shares, (1 - faded * np.sqrt(faded)) / total))
+    pixels = _as_bytes(_blended(_FOR_POINTS, shares, (1 - faded * np.sqrt(faded)) / total))
     return np.stack([pixels[:, 0], pixels[:, 1], pixels[:, 2]], axis=1)
 
 
 def heatmap_colors(memberships: NDArray[np.float64], sums_to_one: bool = True) -> NDArray[np.uint8]:
     """RGBA for each row: the same blend, but fading away, not greying, as the shares become equal."""
     shares, total, crispness = _shares(memberships, sums_to_one)
-    pixels = _as_bytes(_blended(shares, np.reciprocal(total)) | COARSER_RGB)
+    pixels = _as_bytes(_blended(_FOR_AREAS, shares, np.reciprocal(total)) | COARSER_RGB)
     pixels[:, 3] = 255 * HEATMAP_OPACITY * crispness + 0.5
     return pixels
 
@@ -63,9 +63,11 @@ def _shares(memberships: NDArray[np.float64], sums_to_one: bool) -> tuple[NDArra
     return shares, total, np.sqrt(squared.clip(0, 1))
 
 
-def _blended(shares: NDArray[np.float32], factor: NDArray[np.float32]) -> NDArray[np.uint32]:
+def _blended(
+    from_grey: NDArray[np.float32], shares: NDArray[np.float32], factor: NDArray[np.float32]
+) -> NDArray[np.uint32]:
     """The colours at grey + factor · Σ share · (colour − grey)."""
-    places = _FROM_GREY.take(range(len(shares)), axis=1, mode="wrap") @ shares
+    places = from_grey.take(range(len(shares)), axis=1, mode="wrap") @ shares
     places *= factor
     places += _GREY
     return _table().take(_cells(places), mode="clip")

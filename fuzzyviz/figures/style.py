@@ -10,6 +10,8 @@ from PIL.ImageColor import getrgb
 # Okabe and Ito's colour-blind-safe set, with its blue lifted for dark screens and without its yellow, which
 # vanishes on white; then three of Paul Tol's.
 PALETTE = ("#1580c4", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#999933", "#aa4499", "#44aa99")
+# For faint areas. Thinned, that orange would be cream on white and olive on black, so a redder one stands in.
+SHADES = (PALETTE[0], "#f6860c", *PALETTE[2:])
 # Plotly's numbers for circle, triangle, square, diamond, cross, downward triangle and x.
 # Seven symbols against nine colours give 63 clusters a pair of their own.
 SYMBOLS = (0, 5, 1, 2, 3, 6, 4)

@@ -63,6 +63,10 @@ def _unanimous_clusters(partitions: Sequence[NDArray[np.intp]], sizes: Sequence[
     cells, counts = np.unique(np.ravel_multi_index(tuple(partitions), sizes), return_counts=True)
     commonest = np.argsort(-counts, kind="stable")[:MOST_COMBINATIONS]
     combinations = np.column_stack(np.unravel_index(cells[commonest], sizes))
+    # Mostly each cluster of the first partition can simply have its commonest combination.
+    favourites = combinations[np.unique(combinations[:, 0], return_index=True)[1]]
+    if all(len(set(column)) == len(column) for column in favourites.T.tolist()):
+        return favourites
     clusters = (combinations + np.cumsum([0, *sizes[:-1]])).ravel()
     uses = csr_array((np.ones(len(clusters)), (clusters, np.arange(len(clusters)) // len(sizes))))
     # Allowing fractions is several times quicker, and mostly gives whole numbers all the same.

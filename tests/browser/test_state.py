@@ -64,7 +64,6 @@ def test_a_drawing_outlasts_a_reload_and_its_server(browser):
         assert (layer(page, "Points"), page.url) == (points, address) and "scale" not in address
     page.get_by_test_id("player").evaluate("(player) => delete player.dataset.resting")
     with harness.serving(command, port):
-        page.get_by_role("button", name="Re-roll").click()  # The new server has never heard of this button.
         page.wait_for_selector("[data-testid=player][data-resting]:has(.formulas span)")
         wait_for_rest(page)
         assert (layer(page, "Points"), page.url) == (points, address)

@@ -172,7 +172,7 @@ def test_oklab_has_its_published_values_and_a_way_back():
 @pytest.mark.parametrize("c", [2, 3, 9, 30])
 def test_the_table_of_blends_is_true_to_oklab(c):
     u = np.random.default_rng(c).dirichlet(np.full(c, 0.2), 500)
-    palette = oklab.from_rgb([getrgb(style.PALETTE[i % 9]) for i in range(c)])
+    palette = oklab.from_rgb([getrgb(style.SHADES[i % 9]) for i in range(c)])
     exact = u**2 @ palette / (u**2).sum(axis=1, keepdims=True)
     assert np.abs(oklab.from_rgb(heatmap_colors(u)[:, :3]) - exact).max() < 0.03
     assert [tuple(rgb) for rgb in point_colors(np.eye(c))[:9]] == list(map(getrgb, style.PALETTE[:c]))

@@ -74,6 +74,32 @@ def test_the_arithmetic_adds_up_at_every_step(method):
         assert shares == pytest.approx(result.memberships(step)[70], abs=0.0005)
 
 
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("preset", ["three-shapes", "iris"])
+def test_a_distance_can_be_checked_from_the_numbers_that_are_shown(method, preset):
+    sums = arithmetic(run(load_preset(preset), Settings(method)).numbered_steadily(), 70)
+    x = np.array(sums["position"].removeprefix("x = (").rstrip(")").replace("−", "-").split(","), float)
+    table = sums["tables"][-1]
+    assert table["working"]["formula"].startswith("<i>d</i>")
+    for quantities, row in zip(table["working"]["clusters"], table["rows"], strict=False):
+        shown = {
+            re.sub("<.*?>", "", each["name"]): np.char.replace(each["rows"], "−", "-").astype(float).squeeze()
+            for each in quantities
+        }
+        delta, d2 = shown["δ"], float(row[0].replace(",", ""))
+        assert delta == pytest.approx(x - shown["v"], abs=0.002)
+        if "F" not in shown:
+            assert d2 == pytest.approx(delta @ delta, rel=0.01)
+            continue
+        form, det = shown["δ⊤F−1δ"], shown["det F"]
+        by_hand = delta @ np.linalg.inv(shown["F"]) @ delta, np.linalg.det(shown["F"])
+        assert (form, det) == pytest.approx(by_hand, rel=0.02)
+        if "P" in shown:
+            assert np.log(d2) == pytest.approx(np.log(det**0.5 / shown["P"]) + form / 2, abs=0.05)
+        else:
+            assert d2 == pytest.approx(det ** (1 / len(x)) * form, rel=0.01)
+
+
 def test_the_footnote_owns_up_to_projections_and_samples():
     assert "marginal" in build_show([run(load_preset("iris"), Settings())], View())["footnote"]
     large = run(generate(Recipe(points=25_000)), Settings("fcm", max_iter=3))

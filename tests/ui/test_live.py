@@ -136,7 +136,7 @@ def test_the_ghost_is_where_the_start_ends(visit):
     ghost = frame(visitor_of(app).stage, {"sliders": {}, "move": report, "step": None})["ghost"]
     (result,) = let_go(app, **changes_of(visitor_of(app).stage, report)).runs
     centers = ghost["plot"].data[-1]
-    assert np.column_stack([centers["x"].at(0), centers["y"].at(0)]) == pytest.approx(result.cluster_parts[0])
+    assert np.column_stack([centers["x"], centers["y"]]) == pytest.approx(result.cluster_parts[0])
     assert f"ARI {result.ari:.2f}" in ghost["words"]
 
 

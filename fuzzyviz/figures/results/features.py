@@ -46,9 +46,7 @@ def profile_plot(found: Findings) -> dict[str, Any]:
         }
         for i, name in enumerate(found.cluster_names)
     ]
-    across = style.axis(
-        "Standard deviations from the mean", zeroline=True, zerolinecolor=style.NEUTRAL, fixedrange=True
-    )
+    across = style.axis("Standard deviations", zeroline=True, zerolinecolor=style.NEUTRAL, fixedrange=True)
     return {"data": lines, "layout": style.layout(xaxis=across, yaxis=down | {"showgrid": True})}
 
 

@@ -44,9 +44,8 @@ def mp4(pictures: Sequence[Image.Image]) -> bytes:
         path = Path(folder) / "movie.mp4"
         with av.open(str(path), "w", options={"movflags": "+faststart"}) as file:
             stream = file.add_stream("libx264", FRAMES_PER_SECOND, {"preset": "superfast", "crf": "20"})
-            stream.width, stream.height = pictures[0].size
-            stream.pix_fmt = "yuv420p"
             codec = stream.codec_context
+            (codec.width, codec.height), codec.pix_fmt = pictures[0].size, "yuv420p"
             codec.colorspace = codec.color_primaries = codec.color_trc = BT709
             written = 0
             for picture, seconds in zip(pictures, _seconds(pictures), strict=True):

@@ -48,8 +48,17 @@ function goTo(address) {
   dispatchEvent(new PopStateEvent("popstate"));
 }
 
-/** @param {{data: State, setTriggerValue: (name: string, value: Kept) => void}} component */
+let onReconnect = () => {};
+
+// A server that has forgotten this visit knows none of its widgets, and would ignore the next click.
+new MutationObserver((changes) => {
+  const states = changes.map(({ target }) => /** @type {HTMLElement} */ (target).dataset.testConnectionState);
+  if (states.includes("CONNECTED")) onReconnect();
+}).observe(document.body, { subtree: true, attributeFilter: ["data-test-connection-state"] });
+
+/** @param {{data: State, setTriggerValue: (name: string, value: unknown) => void}} component */
 export default function update({ data, setTriggerValue }) {
+  onReconnect = () => setTriggerValue("reconnected", true);
   const kept = load();
   const isFromEarlierVisit = kept.visit !== data.visit && Boolean(kept.hasUpload || kept.drawing);
   if (!data.answered && (isFromEarlierVisit || data.waiting)) setTriggerValue("kept", kept);

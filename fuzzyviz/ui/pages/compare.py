@@ -213,7 +213,7 @@ def _row(comparison: Comparison, place: int) -> dict[str, Any]:
         "ARI against the true labels ↑": None if run.ari is None else f"{run.ari:z.3f}",
         "Wrong points ↓": None if wrong is None else f"{wrong[place].sum():,}",
         "Iterations": f"{run.trace.n_iter}{'' if run.trace.converged else ' (the cap)'}",
-        "Time, with the start": f"{run.seconds * 1000:,.1f} ms",
+        "Time, with the start": f"{run.seconds * 1000:,.1f}\N{NO-BREAK SPACE}ms",
     } | {
         f"{INDICES[name].name} {'↑' if INDICES[name].higher_is_better else '↓'}": f"{value:.4g}"
         for name, value in run.indices.items()

@@ -45,7 +45,9 @@ def update_tab(me: Visitor) -> None:
         "drawing": me.drawing.for_tab(),
     }
     component = st.components.v2.component("fuzzyviz_tab", js=SCRIPT, isolate_styles=False)
-    component(key=KEY, data=state, on_kept_change=guarded(_take_what_was_kept))
+    component(
+        key=KEY, data=state, on_kept_change=guarded(_take_what_was_kept), on_reconnected_change=lambda: None
+    )
     me.edited, me.next_page = False, None
 
 
