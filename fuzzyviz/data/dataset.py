@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from fuzzyviz.clustering.prepared import Prepared
 from fuzzyviz.data.scaling import Scale, Scaling, are_coordinates, extents, fit_scaling
 
 
@@ -55,6 +54,8 @@ class Dataset:
     @cached_property
     def X(self) -> NDArray[np.float64]:
         """The points as the estimators see them."""
+        from fuzzyviz.clustering.prepared import Prepared  # Reading a file need not wait for Numba.
+
         X = self.scaling.apply(self.values)
         return X if self.scaling.kind == "none" else Prepared.of(X, self.values)
 

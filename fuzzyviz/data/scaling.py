@@ -23,6 +23,8 @@ Scale = Literal["auto", "if-uneven", Preparation]
 SPREAD_RATIO_LIMIT = 20
 SKEWNESS_LIMIT = 1.0
 MOST_COORDINATES = 3
+# Beyond this, a column at a time is several times quicker, and needs no copy of the table.
+MANY_ROWS = 50_000
 
 PHRASES: dict[Preparation, str] = {
     "none": "not rescaled",
@@ -136,6 +138,9 @@ def _mean(values: Floats, weights: Floats | None) -> Floats:
 
 
 def _mean_and_spread(values: Floats, weights: Floats | None = None) -> tuple[Floats, Floats]:
+    if values.ndim == 2 and len(values) > MANY_ROWS:
+        by_column = np.array([_mean_and_spread(column.copy(), weights) for column in values.T])
+        return by_column[:, 0], by_column[:, 1]
     mean, extent = _mean(values, weights), extents(values)
     size = np.exp2(np.frexp(extent)[1])  # Dividing by it loses no digit, and no square underflows.
     return mean, np.where(extent > 0, size * np.sqrt(_mean(((values - mean) / size) ** 2, weights)), 0.0)

@@ -1,30 +1,39 @@
 """Write data and results as standard CSV: UTF-8, commas between cells, decimal points."""
 
 import codecs
-import csv
 import io
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from secrets import token_hex
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from fuzzyviz.data.bulk import in_one_piece, joined, on_all_cores
 from fuzzyviz.data.dataset import Dataset
 from fuzzyviz.data.tables.table import TEXT, WEIGHT_COLUMN, Table, distinct_names
 from fuzzyviz.errors import ValidationError
 from fuzzyviz.phrases import cluster_name
 
 CELLS_PER_BLOCK = 500_000
+FEWEST_ROWS_PER_BLOCK = 5_000
 MEMBERSHIP_DECIMALS = 10
 
 # A spreadsheet runs a cell that starts like a formula, unless it is only a signed number: -2.5, -3 °C.
-_FORMULA_START = r"\s*[=+@-]|[\t\r]"
-_SIGNED_NUMBER = r" *(?:-+|[+-][$€£¥]?[0-9.,]+(?:[eE][+-]?[0-9]+)? ?[A-Za-z°%/]{0,6}) *"
+_FORMULA_START = r"^(?:[\p{Z}\p{Cc}]*[=+@-]|[\t\r])"
+_SIGNED_NUMBER = r"^ *(?:-+|[+-][$€£¥]?[0-9.,]+(?:[eE][+-]?[0-9]+)? ?[A-Za-z°%/]{0,6}) *$"
+# Cells between commas, of which none needs quotation marks or could be a formula.
+_PLAIN_CELL = r'(?:-[0-9.]+(?:[eE][+-]?[0-9]+)?|[^\x00-\x20\x7f-\xff=+@",-][^",\r\n]*)?'
+_ALL_PLAIN = f"^{_PLAIN_CELL}(?:,{_PLAIN_CELL})*$"
+
+Column: TypeAlias = pa.Array | NDArray[Any]
+"""Text or numbers."""
 
 
 def results_csv(
@@ -60,17 +69,17 @@ def results_blocks(
     point_of_row[slice(None) if table is None else dataset.rows] = np.arange(len(memberships))
     names = [*given.columns, *(f"membership_{i + 1}" for i in range(memberships.shape[1])), "cluster"]
     names += [*["cluster_name"] * bool(cluster_names), *(scores or ())]
-    called = _escaped_names(cluster_names)
+    called = _names(cluster_names)
 
-    def with_results(rows: slice) -> list[pd.Series]:
+    def with_results(rows: slice) -> list[Column]:
         points = point_of_row[rows]
         shares = np.where(points[:, None] >= 0, memberships[points], np.nan)
-        cluster = np.where(points >= 0, shares.argmax(axis=1) + 1, np.nan)
-        results = [_text(each) for each in (*shares.round(MEMBERSHIP_DECIMALS).T, cluster)]
+        cluster = pa.array(shares.argmax(axis=1), mask=points < 0)
+        results = [*shares.round(MEMBERSHIP_DECIMALS).T, pc.add(cluster, 1).cast(pa.string())]
         if cluster_names:
-            results.append(called.iloc[shares.argmax(axis=1)].where(points >= 0, ""))
+            results.append(called.take(cluster))
         for score in (scores or {}).values():
-            results.append(_text(np.where(points >= 0, score[points], np.nan).round(MEMBERSHIP_DECIMALS)))
+            results.append(np.where(points >= 0, score[points], np.nan).round(MEMBERSHIP_DECIMALS))
         return _columns(given.iloc[rows]) + results
 
     yield _header(names, given, cluster_names)
@@ -100,8 +109,8 @@ def clusters_csv(
     names += [f"cov_{axes[a]}_{axes[b]}" for a, b in zip(j, k, strict=True)]
     values = np.column_stack([np.arange(1, len(centers) + 1), priors, centers, covariances[:, j, k]])
     # With p² columns and few rows, it is far quicker to go row by row.
-    called = _escaped_names(cluster_names)
-    lines = (_line(pd.concat([_text(row), called[i : i + 1]])) for i, row in enumerate(values))
+    called = _fields(_names(cluster_names))
+    lines = (_line(pa.concat_arrays([_fields(row), called[i : i + 1]])) for i, row in enumerate(values))
     return _header(names + ["cluster_name"] * bool(cluster_names), None, cluster_names) + b"".join(lines)
 
 
@@ -164,7 +173,7 @@ def _own_columns(dataset: Dataset) -> pd.DataFrame:
     *features, label, weight = distinct_names([*dataset.features, "label", WEIGHT_COLUMN])
     frame = pd.DataFrame(dataset.values, columns=features, copy=False)
     if dataset.labels is not None:
-        frame[label] = pd.Series(dataset.labels).convert_dtypes().astype(TEXT).fillna("")
+        frame[label] = pd.Series(dataset.labels).convert_dtypes().astype("string").fillna("").astype(TEXT)
     if dataset.weights is not None:
         frame[weight] = dataset.weights
     return frame
@@ -174,58 +183,61 @@ def _original_columns(table: Table) -> pd.DataFrame:
     """The file's own cells, except that 1.234,5 becomes 1234.5: it would be misread beside the results."""
     cells = table.cells.copy(deep=False)
     for name in table.reformatted:
-        cells[name] = cells[name].where(np.isnan(table.numbers[name]), _text(table.numbers[name]))
+        cells[name] = pd.array(pc.coalesce(_spelt(table.numbers[name]), pa.array(cells[name])), TEXT)
     return cells
 
 
 def _slices(n_rows: int, n_columns: int) -> Iterator[slice]:
-    step = max(CELLS_PER_BLOCK // n_columns, 1_000)
+    step = max(CELLS_PER_BLOCK // n_columns, FEWEST_ROWS_PER_BLOCK)
     return (slice(start, start + step) for start in range(0, n_rows, step))
 
 
-def _columns(frame: pd.DataFrame) -> list[pd.Series]:
+def _columns(frame: pd.DataFrame) -> list[Column]:
     return [
-        _escaped(column.reset_index(drop=True)) if column.dtype == TEXT else _text(column.to_numpy())
-        for _, column in frame.items()
+        in_one_piece(column) if column.dtype == TEXT else column.to_numpy() for _, column in frame.items()
     ]
 
 
-def _text(numbers: NDArray[np.float64]) -> pd.Series:
-    """The shortest spelling that reads back as the same number; nothing for NaN."""
-    spelt = pa.array(numbers, from_pandas=True).cast(pa.large_string())
-    return pd.Series(spelt.fill_null(""), dtype=TEXT)
+def _spelt(numbers: NDArray[Any]) -> pa.Array:
+    """The shortest spelling that reads back as the same number; null for NaN."""
+    return pa.array(numbers, from_pandas=True).cast(pa.string())
 
 
-def _escaped(cells: pd.Series) -> pd.Series:
-    formulas = cells.str.match(f"(?:{_FORMULA_START})") & ~cells.str.fullmatch(_SIGNED_NUMBER)
-    return cells.mask(formulas, "'" + cells) if formulas.any() else cells
+def _fields(column: Column) -> pa.Array:
+    """The cells as they stand in the file: no text is a formula, and it is quoted where it must be."""
+    if isinstance(column, np.ndarray):
+        return _spelt(column).fill_null("")
+    cells = column.fill_null("")
+    together = joined(cells, ",")
+    has_no_comma = together[0].as_buffer().to_pybytes().count(b",") == len(cells) - 1
+    if has_no_comma and pc.match_substring_regex(together.cast(pa.binary()), _ALL_PLAIN)[0].as_py():
+        return cells
+    matches = partial(pc.match_substring_regex, cells)
+    is_formula = pc.and_not(matches(_FORMULA_START), matches(_SIGNED_NUMBER))
+    cells = pc.if_else(is_formula, pc.binary_join_element_wise("'", cells, ""), cells)
+    in_quotes = pc.binary_join_element_wise('"', pc.replace_substring(cells, '"', '""'), '"', "")
+    return pc.if_else(matches(r'[",\r\n]'), in_quotes, cells)
 
 
-def _escaped_names(names: Sequence[str]) -> pd.Series:
-    return _escaped(pd.Series([cluster_name(names, i) for i in range(len(names))], dtype=TEXT))
+def _names(names: Sequence[str]) -> pa.Array:
+    return pa.array([cluster_name(names, i) for i in range(len(names))], pa.string())
 
 
 def _header(names: Sequence[str], frame: pd.DataFrame | None = None, words: Sequence[str] = ()) -> bytes:
     """`frame` and `words` are the text that will follow it."""
-    header = _line(_escaped(pd.Series(distinct_names(names), dtype=TEXT)))
-    texts = [] if frame is None else [column for _, column in frame.items() if column.dtype == TEXT]
-    is_ascii = header.isascii() and not any(column.str.contains(r"[^\x00-\x7f]").any() for column in texts)
-    is_ascii &= all(word.isascii() for word in words)
+    header = _line(_fields(pa.array(distinct_names(names), pa.string())))
+    texts = [] if frame is None else [pa.array(column) for _, column in frame.items() if column.dtype == TEXT]
+    is_ascii = header.isascii() and all(word.isascii() for word in words)
+    is_ascii = is_ascii and all(pc.all(pc.string_is_ascii(text), min_count=0).as_py() for text in texts)
     return header if is_ascii else codecs.BOM_UTF8 + header  # Without the mark, Excel garbles accents.
 
 
-def _line(cells: pd.Series) -> bytes:
-    return _csv([cells.tolist()])
+def _line(fields: pa.Array, between: str = ",") -> bytes:
+    return joined(fields, between)[0].as_buffer().to_pybytes() + b"\r\n"
 
 
-def _lines(columns: list[pd.Series]) -> bytes:
-    return _csv(zip(*(column.to_numpy(object) for column in columns), strict=True))
-
-
-def _csv(rows: Iterable[Iterable[str]]) -> bytes:
-    text = io.StringIO()
-    csv.writer(text).writerows(rows)
-    return text.getvalue().encode()
+def _lines(columns: list[Column]) -> bytes:
+    return _line(pc.binary_join_element_wise(*on_all_cores(_fields, columns), ","), "\r\n")
 
 
 def _joined(blocks: Iterable[bytes]) -> bytes:

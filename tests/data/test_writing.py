@@ -61,7 +61,9 @@ def test_in_one_column_an_empty_line_is_a_blank_cell():
 
 def test_rows_stay_aligned_from_block_to_block(monkeypatch):
     monkeypatch.setattr("fuzzyviz.data.writing.CELLS_PER_BLOCK", 1)
-    monkeypatch.setattr("fuzzyviz.data.tables.body.CELLS_PER_BLOCK", 700)
+    monkeypatch.setattr("fuzzyviz.data.writing.FEWEST_ROWS_PER_BLOCK", 1_000)
+    monkeypatch.setattr("fuzzyviz.data.tables.body.BYTES_PER_BLOCK", 700)
+    monkeypatch.setattr("fuzzyviz.data.tables.formats.lines.LINES_PER_RUN", 300)
     x = np.where(np.arange(2_500) % 7, np.random.default_rng(0).random(2_500).round(5), np.nan)
     table = read_table(pd.DataFrame({"x": x}).to_csv().encode())
     dataset = prepare(table)
@@ -78,10 +80,17 @@ def test_an_existing_cluster_column_is_not_replaced():
     assert (header[1], first[1], header[-1], first[-1]) == ("cluster", "a", "cluster_2", "2")
 
 
-@pytest.mark.parametrize("formula", ["=1+1", "+A1", "-A1", "@SUM(A1)", "-2+3", "\t=1"])
+@pytest.mark.parametrize("formula", ["=1+1", "+A1", "-A1", "@SUM(A1)", "-2+3", "\t=1", "\u00a0=1"])
 def test_no_formulas(formula):
     header, first, _ = rows_of(export(f'=x,note\n-1.5,"{formula}"\n2,b\n'))
     assert (header[0], first[:2]) == ("'=x", ["-1.5", f"'{formula}"])
+
+
+@pytest.mark.parametrize("formula", ["-1,-2", "-1\nA1", "-1-1"])
+def test_no_formulas_among_negative_numbers(formula):
+    table = read_table(f'x,y\n1.5,-2\n2.5,"{formula}"\n'.encode())
+    rows = rows_of(results_csv(prepare(table, ["x"]), MEMBERSHIPS, table))
+    assert [row[1] for row in rows] == ["y", "-2", f"'{formula}"]
 
 
 def test_excel_is_told_the_encoding_only_when_it_matters():

@@ -1,22 +1,25 @@
 """Gather the rows below the header into columns. Each keeps its place, even a blank one or a comment."""
 
+import csv
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
+from pyarrow.csv import ConvertOptions, ParseOptions, ReadOptions, read_csv
 
+from fuzzyviz.data.bulk import on_all_cores
 from fuzzyviz.data.limits import check_table_size
 from fuzzyviz.data.tables.layout import COMMENT_MARKS, Layout, is_comment, is_full_row
 from fuzzyviz.data.tables.numerals import is_number
-from fuzzyviz.data.tables.table import TEXT, Row, RowsByReason
+from fuzzyviz.data.tables.table import TEXT, PlainLines, Row, RowsByReason
 from fuzzyviz.errors import ValidationError
 from fuzzyviz.phrases import counted, numbered
 
-CELLS_PER_BLOCK = 200_000
+BYTES_PER_BLOCK = 2**20
 BLANK = "blank"
 
 
@@ -37,9 +40,10 @@ class _OddRows:
     short: list[int] = field(default_factory=list)
 
 
-def read_body(rows: Iterable[Row], layout: Layout, separator: str | None) -> Body:
-    odd = _OddRows()
-    cells = _collect(_of_equal_width(rows, layout, separator, odd), len(layout.names))
+def read_body(rows: Iterable[Row | PlainLines], layout: Layout, separator: str | None) -> Body:
+    """Odd rows are mended and written as standard CSV, and pyarrow parses them with all the others."""
+    odd, delimiter = _OddRows(), separator if separator and separator.isascii() else ","
+    cells = _parsed(_as_csv(rows, layout, separator, delimiter, odd), len(layout.names), delimiter)
     set_aside = {
         BLANK: np.array(odd.blank, np.intp),
         "a comment": np.array(odd.comments, np.intp),
@@ -56,34 +60,42 @@ def read_body(rows: Iterable[Row], layout: Layout, separator: str | None) -> Bod
     return Body(cells, set_aside, notes)
 
 
-def _of_equal_width(
-    rows: Iterable[Row], layout: Layout, separator: str | None, odd: _OddRows
-) -> Iterator[list[str]]:
+def _as_csv(
+    rows: Iterable[Row | PlainLines], layout: Layout, separator: str | None, delimiter: str, odd: _OddRows
+) -> Iterator[bytes | memoryview]:
     width, n_rows, n_waiting = len(layout.names), 0, 0
+    # `writerow` returns what `write` returns.
+    writer = csv.writer(SimpleNamespace(write=str.encode), delimiter=delimiter, quoting=csv.QUOTE_ALL)
 
-    def blank_rows() -> Iterator[list[str]]:
+    def blank_rows() -> bytes:
+        check_table_size(n_rows + n_waiting, width)
         odd.blank += range(n_rows, n_rows + n_waiting)
-        return ([""] * width for _ in range(n_waiting))
+        return writer.writerow([""] * width) * n_waiting
 
     for row in rows:
-        cells = row.cells
-        if not any(cells):
-            n_waiting += 1
+        if not (any(row.cells) if isinstance(row, Row) else row.n_rows):
+            n_waiting += isinstance(row, Row)
             continue
         if n_waiting:
-            yield from blank_rows()
+            yield blank_rows()
             n_rows, n_waiting = n_rows + n_waiting, 0
-        if len(cells) != width or cells[0].startswith(COMMENT_MARKS):
-            cells = _mended(row, n_rows, layout, separator, odd)
-        yield cells
-        n_rows += 1
-    if n_waiting <= n_rows:  # More blank rows at the foot than the table has are a spreadsheet's padding.
-        yield from blank_rows()
+        if isinstance(row, Row):
+            yield writer.writerow(_mended(row, n_rows, layout, separator, odd))
+        else:
+            yield row.text
+        n_rows += 1 if isinstance(row, Row) else row.n_rows
+        check_table_size(n_rows, width)
+    if not n_rows:
+        raise ValidationError("The file has column names, but no rows below them.")
+    if 0 < n_waiting <= n_rows:  # More blank rows at the foot than the table has are a spreadsheet's padding.
+        yield blank_rows()
 
 
 def _mended(row: Row, position: int, layout: Layout, separator: str | None, odd: _OddRows) -> list[str]:
-    """An odd row at the table's width. One whose cells may stand in the wrong columns is refused."""
+    """A row at the table's width. One whose cells may stand in the wrong columns is refused."""
     cells, width = row.cells, len(layout.names)
+    if len(cells) == width and not cells[0].startswith(COMMENT_MARKS):
+        return cells
     if is_comment(cells) and is_full_row(row, width, layout.numeric):
         odd.like_comments.append(position)
     elif is_comment(cells) or (len(cells) != width and _is_prose(cells)):
@@ -107,17 +119,30 @@ def _is_prose(cells: list[str]) -> bool:
     return not any(map(is_number, cells)) and sum(map(str.isdigit, text)) <= sum(map(str.isalpha, text))
 
 
-def _collect(rows: Iterator[list[str]], width: int) -> pd.DataFrame:
-    """Gather the rows a block at a time, so that only one block is ever held as Python strings."""
-    blocks, n_rows = [], 0
-    while cells := list(chain.from_iterable(islice(rows, max(CELLS_PER_BLOCK // width, 200)))):
-        n_rows += len(cells) // width
-        check_table_size(n_rows, width)
-        blocks.append([pa.array(cells[j::width], pa.large_string()) for j in range(width)])
-    if not blocks:
-        raise ValidationError("The file has column names, but no rows below them.")
-    columns = (pd.array(pa.chunked_array(parts), dtype=TEXT) for parts in zip(*blocks, strict=True))
-    return pd.DataFrame(dict(enumerate(columns)))
+def _parsed(pieces: Iterable[bytes | memoryview], width: int, delimiter: str) -> pd.DataFrame:
+    names = [str(j) for j in range(width)]
+
+    def blocks() -> Iterator[list[bytes | memoryview]]:
+        block, size = list[bytes | memoryview](), 0
+        for piece in pieces:
+            if size > BYTES_PER_BLOCK:
+                yield block
+                block, size = [], 0
+            block.append(piece)
+            size += len(piece)
+        yield block
+
+    def parse(block: list[bytes | memoryview]) -> pa.Table:
+        text = b"".join(block)
+        return read_csv(
+            pa.py_buffer(text),
+            ReadOptions(column_names=names, block_size=len(text), use_threads=False),
+            ParseOptions(delimiter=delimiter, newlines_in_values=True),
+            ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+        )
+
+    columns = pa.concat_tables(on_all_cores(parse, blocks())).columns
+    return pd.DataFrame({j: pd.array(column, dtype=TEXT) for j, column in enumerate(columns)}, copy=False)
 
 
 def _repeated_headers(cells: pd.DataFrame, layout: Layout) -> NDArray[np.intp]:

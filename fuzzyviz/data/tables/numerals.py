@@ -2,10 +2,14 @@
 
 import re
 from collections import Counter
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from numpy.typing import NDArray
+
+from fuzzyviz.data.bulk import in_one_piece
 
 Floats = NDArray[np.float64]
 
@@ -28,6 +32,9 @@ _UNIT = re.compile(
     rf"[+−(-]?([$€£¥])[{_SPACES}]?[0-9.,-]+\)?"
     rf"|[+−(-]?[0-9][0-9.,]*(?:[{_SPACES}]?([%$€£¥]|°[CF]?)|[{_SPACES}]([^\W\d_][\w/]{{0,5}}))"
 )
+_MAYBE_NUMBER = f"[(+＋−－-]?[0-9０-９.,．，'’{_SPACES}]+(?:[eE][+＋−－-]?[0-9０-９]+|[)−－-])?"
+_SWAP_MARKS = bytes.maketrans(b".,", b",.")
+_CELLS_AT_ONCE = 2**16
 _ANY_NUMBER = re.compile("|".join([PLAIN_NUMBER, *_NUMBER_WITH.values(), _UNIT.pattern]))
 
 
@@ -54,40 +61,80 @@ def rounding_of(cell: str, value: float) -> float:
     return 0.5 * 10.0 ** (np.floor(np.log10(abs(value))) + 1 - written) if value else 0.0
 
 
-def without_unit(text: pd.Series) -> tuple[pd.Series, str]:
-    """Take off the unit or currency sign that most of the first numbers carry, if there is one."""
-    first = [cell for cell in text.iloc[:100] if cell.lower() not in MISSING]
+def shared_unit(first_cells: list[str]) -> str:
+    """The unit or currency sign that most of a column's first numbers carry, if there is one."""
+    first = [cell for cell in map(str.strip, first_cells) if cell.lower() not in MISSING]
     units = Counter(match[match.lastindex or 0] for cell in first if (match := _UNIT.fullmatch(cell)))
-    for unit, count in units.most_common(1):
-        is_name = len(unit) > 2 and unit.istitle()  # As in "12 Main" or "3 May".
-        if 2 * count > len(first) and not is_name:
-            # A word must match whole: in a column of metres, "500 mm" is not 500.
-            pattern = f"[{_SPACES}]{unit}$" if unit[0].isalpha() else re.escape(unit)
-            return text.str.replace(pattern, "", regex=True).str.strip(), unit
-    return text, ""
+    unit, count = max(units.items(), key=lambda each: each[1], default=("", 0))
+    is_name = len(unit) > 2 and unit.istitle()  # As in "12 Main" or "3 May".
+    return unit if 2 * count > len(first) and not is_name else ""
 
 
-def both_readings(text: pd.Series, plain: NDArray[np.bool_]) -> tuple[Floats, Floats]:
-    """Each cell's value if the decimal mark is a point, and if it is a comma. NaN where it has none."""
-    with_point, with_comma = np.full(len(text), np.nan), np.full(len(text), np.nan)
-    with_point[plain] = _floats(text[plain])
-    # Any other number has no letter but the e of its exponent, which spares a column of words what follows.
-    may_be_number = plain
-    if not plain.all():
-        may_be_number = ~text.str.contains("[a-df-zA-DF-Z]").to_numpy(bool)
-    if (may_be_number & ~plain).any():
-        if (unusual := text.str.contains("[−０-９]")).any():
-            text = text.mask(unusual, text[unusual].str.translate(_TO_ASCII))
-        # The accountant's minus: (2.5) and 2.5-.
-        text = text.str.replace(r"^\(([0-9.,]+)\)$|^([0-9.,]+)-$", r"-\1\2", regex=True)
-    for mark, values in ((".", with_point), (",", with_comma)):
-        rows = np.isnan(values) & may_be_number
-        if rows.any():
-            rows &= text.str.fullmatch(_NUMBER_WITH[mark]).to_numpy(bool)
-        if rows.any():
-            digits = text[rows].str.replace(_THOUSANDS_MARKS[mark], "", regex=True)
-            values[rows] = _floats(digits.str.replace(",", ".", regex=False))
-    return with_point, with_comma
+def without_unit(text: pd.Series, unit: str) -> pd.Series:
+    if unit:  # A word must match whole: in a column of metres, "500 mm" is not 500.
+        pattern = f"[{_SPACES}]{unit}$" if unit[0].isalpha() else re.escape(unit)
+        return text.str.replace(pattern, "", regex=True).str.strip()
+    return text
+
+
+def proven_mark(cell: str) -> str:
+    """The decimal mark of a number like 12.5 or 0,125, which has no other reading and is not a list: 1,2."""
+    number = re.fullmatch("[+-]?[0-9]+([.,])[0-9]+", cell)
+    if not number or is_like_a_list(cell) or all(re.fullmatch(each, cell) for each in _NUMBER_WITH.values()):
+        return ""
+    return number[1]
+
+
+def is_like_a_list(cell: str) -> bool:
+    """Two rising digits, as a survey writes a choice of two answers."""
+    return len(cell) == 3 and cell[1] == "," and "0" < cell[0] < cell[2]
+
+
+def simple_numbers(cells: pd.Series, mark: str) -> Floats:
+    """The cells that are digits around this decimal mark, or with no mark whole numbers, by Arrow's cast.
+
+    The others are NaN, and so may their neighbours be: `both_readings` is slower, but reads them all.
+    """
+    values = np.full(len(cells), np.nan)
+    for first in range(0, len(cells), _CELLS_AT_ONCE):
+        part = in_one_piece(cells.iloc[first : first + _CELLS_AT_ONCE])
+        _, offsets, text = part.buffers()
+        if mark == ",":
+            text = pa.py_buffer(text.to_pybytes().translate(_SWAP_MARKS))
+        codes, ends = np.frombuffer(text, np.uint8), np.frombuffer(offsets, np.int32)[: len(part) + 1]
+        if codes.size and (mark or not (codes == ord(".")).any()):
+            ends_in_digit = (codes.take(ends[1:] - 1) - ord("0") < 10) & (ends[1:] > ends[:-1])
+            tried = pa.py_buffer(np.packbits(ends_in_digit, bitorder="little"))
+            with suppress(pa.ArrowInvalid):
+                numbers = pa.Array.from_buffers(part.type, len(part), [tried, offsets, text]).cast(
+                    pa.float64()
+                )
+                values[first : first + len(part)] = numbers
+    return values
+
+
+def both_readings(text: pd.Series) -> tuple[Floats, Floats, NDArray[np.bool_]]:
+    """Each cell's value if the decimal mark is a point, and if it is a comma, or NaN; and if it is plain."""
+    with_point, with_comma = np.full((2, len(text)), np.nan)
+    is_plain = np.zeros(len(text), bool)
+    rows = np.flatnonzero(text.str.fullmatch(_MAYBE_NUMBER).to_numpy(bool))
+    if rows.size:
+        codes, spellings = pd.factorize(text.iloc[rows])
+        text = pd.Series(spellings)
+        plain = text.str.fullmatch(PLAIN_NUMBER).to_numpy(bool)
+        point, comma = np.full((2, len(text)), np.nan)
+        point[plain] = _floats(text[plain])
+        if not plain.all():
+            if (unusual := text.str.contains("[−０-９]")).any():
+                text = text.mask(unusual, text[unusual].str.translate(_TO_ASCII))
+            # The accountant's minus: (2.5) and 2.5-.
+            text = text.str.replace(r"^\(([0-9.,]+)\)$|^([0-9.,]+)-$", r"-\1\2", regex=True)
+        for mark, values in ((".", point), (",", comma)):
+            if (fits := np.isnan(values) & text.str.fullmatch(_NUMBER_WITH[mark]).to_numpy(bool)).any():
+                digits = text[fits].str.replace(_THOUSANDS_MARKS[mark], "", regex=True)
+                values[fits] = _floats(digits.str.replace(",", ".", regex=False))
+        with_point[rows], with_comma[rows], is_plain[rows] = point[codes], comma[codes], plain[codes]
+    return with_point, with_comma, is_plain
 
 
 def _floats(text: pd.Series) -> Floats:

@@ -55,7 +55,9 @@ def prepare(
             f"{named(features)}; "
             f"the table has {len(rows)}."
         )
-    values = np.column_stack([_numbers(table, name, rows) for name in features])
+    values = np.empty((len(rows), len(features)))
+    for j, name in enumerate(features):
+        values[:, j] = _numbers(table, name, rows)
     weights = None if weight is None else _weights(table, weight, rows)
     counts = ~np.isnan(values if weights is None else values[weights > 0])
     if (empty := np.flatnonzero(~counts.any(axis=0))).size:

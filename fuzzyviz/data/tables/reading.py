@@ -1,6 +1,7 @@
 """Read a file into a table, in memory, and say how it was read."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import dropwhile, tee
 from pathlib import Path
 from unicodedata import normalize
@@ -31,10 +32,9 @@ def read_table(
     array([1.5, 2.5])
     """
     options = options or ReadOptions()
-    data = source if isinstance(source, bytes) else _load(Path(source))
-    check_limit(len(data) / BYTES_PER_MB, MAX_FILE_MB, "MB", "The file has")
-    file = open_workbook(data, options) if is_workbook(data) else open_text(data, options)
+    file = _open(source if isinstance(source, bytes) else _load(Path(source)), options)
     layout, body, description = _find_table(file, options)
+    file = replace(file, rows=iter(()), in_bulk=None)  # Lets go of the file's bytes.
     cells, names = _named_columns(body.cells, layout, file.defaults)
     notes, set_aside = [*file.notes, *layout.notes, *body.notes], dict(body.set_aside)
 
@@ -81,8 +81,15 @@ def _load(path: Path) -> bytes:
         raise ValidationError(f"Cannot read {path}: {error.strerror}.") from None
 
 
+def _open(data: bytes, options: ReadOptions) -> FileRows:
+    check_limit(len(data) / BYTES_PER_MB, MAX_FILE_MB, "MB", "The file has")
+    return open_workbook(data, options) if is_workbook(data) else open_text(data, options)
+
+
 def _find_table(file: FileRows, options: ReadOptions) -> tuple[Layout, Body, list[str]]:
-    sample, rows = _peek(file.rows)
+    ahead, again = tee(dropwhile(lambda row: not any(row.cells), file.rows))
+    sample = list(first_rows(ahead))
+    del ahead  # Or it would keep every row that the other goes on to.
     if not sample:
         raise ValidationError(
             "No rows are left below the skipped lines." if options.skip_lines else "The file is empty."
@@ -96,14 +103,9 @@ def _find_table(file: FileRows, options: ReadOptions) -> tuple[Layout, Body, lis
         description += _describe(layout, sample)
     if layout.fault:
         raise ValidationError(layout.fault)
+    rows = file.in_bulk(len(layout.names), layout.first_line) if file.in_bulk else again
     below_header = dropwhile(lambda row: row.line < layout.first_line, rows)
     return layout, read_body(below_header, layout, file.separator), description
-
-
-def _peek(rows: Iterator[Row]) -> tuple[list[Row], Iterator[Row]]:
-    """The first rows that are not blank, and all the rows again."""
-    ahead, again = tee(dropwhile(lambda row: not any(row.cells), rows))
-    return list(first_rows(ahead)), again
 
 
 def _describe(layout: Layout, sample: list[Row]) -> Iterator[str]:

@@ -12,9 +12,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from numpy.typing import NDArray
 
+from fuzzyviz.data.bulk import joined, matching, on_all_cores
 from fuzzyviz.data.tables.numerals import Floats, rounding_of
+from fuzzyviz.data.tables.table import TEXT
 
 Statistic = Callable[[Floats], Any]
 
@@ -54,17 +57,16 @@ def find_summaries(
     cells: pd.DataFrame, numbers: dict[str, Floats], is_point: NDArray[np.bool_]
 ) -> NDArray[np.intp]:
     """The rows that sum up other rows, counted from 0."""
-    rows = np.flatnonzero(is_point)
-    if not numbers or len(rows) < 3:
-        return rows[:0]
+    if not numbers or np.count_nonzero(is_point) < 3:
+        return np.array([], np.intp)
     words = _summary_words(cells, numbers, is_point)
     unnamed = _rows_without_a_name(cells, numbers, is_point)
-    foot = set(rows[-FOOT_ROWS:].tolist())
     search = _Search(cells, numbers, is_point, words)
+    foot = set(search.rows[-FOOT_ROWS:].tolist())
 
     hits, misses = Counter[str](), Counter[str]()
     with warnings.catch_warnings(action="ignore"):  # A block may be too flat for a statistic.
-        for row in sorted({*words, *unnamed, *foot, int(rows[0])}):
+        for row in sorted({*words, *unnamed, *foot, int(search.rows[0])}):
             word = words.get(row, "")
             if misses[word] <= hits[word] + PATIENCE or row in foot:
                 (hits if search.takes_out(row, word, is_proven=hits[word] > 0) else misses)[word] += 1
@@ -76,13 +78,20 @@ def find_summaries(
 def _summary_words(
     cells: pd.DataFrame, numbers: dict[str, Floats], is_point: NDArray[np.bool_]
 ) -> dict[int, str]:
-    words: dict[int, str] = {}
-    for name in cells.columns:
+    def suspects(name: str) -> pd.Series | None:
         may_be_word = is_point & np.isnan(numbers[name]) if name in numbers else is_point
         if not may_be_word.any():
-            continue
-        text = cells[name] if may_be_word.all() else cells[name][may_be_word]
-        counts = (text := text[text.str.contains(_WORD)]).value_counts()
+            return None
+        text = pa.chunked_array(pa.array(cells[name]))
+        text = text if may_be_word.all() else text.filter(may_be_word)
+        if not matching(pa.chunked_array(on_all_cores(joined, text.chunks)), f"(?m){_WORD}").any():
+            return None
+        found = matching(text, _WORD)
+        return pd.Series(text.filter(found), np.flatnonzero(may_be_word)[found], TEXT)
+
+    words: dict[int, str] = {}
+    for text in (each for each in on_all_cores(suspects, cells.columns) if each is not None):
+        counts = text.value_counts()
         # A word on every fourth row is a rating.
         text = text[~text.isin(counts.index[counts > max(len(cells) / 4, FOOT_ROWS)])]
         word_in = {
@@ -124,7 +133,8 @@ class _Search:
         self.text_columns = [name for name in cells.columns if name not in numbers]
         self.is_point, self.is_unsuspected = is_point.copy(), is_point.copy()
         self.is_unsuspected[list(words)] = False
-        self.unsuspected = np.flatnonzero(self.is_unsuspected)
+        self.rows = np.flatnonzero(is_point)
+        self.unsuspected = np.flatnonzero(self.is_unsuspected) if words else self.rows
         self.suspects = np.array([*sorted(words), len(cells)])
         self.found: list[int] = []
         self.groups_summed_up = set[tuple[str, int]]()
@@ -165,9 +175,9 @@ class _Search:
         """The rows that a summary may be about: back to the one before, on to the next, or all of them."""
         is_repeated = bool(word) and word in self.words_of_run and not _is_total(word)
         if not is_repeated:
-            yield self.block_start + np.flatnonzero(self.is_point[self.block_start : row])
+            yield self._points(self.block_start, row)
         if whole and self.block_start > 0:
-            yield np.flatnonzero(self.is_point[:row])
+            yield self._points(0, row)
         following = self.unsuspected[np.searchsorted(self.unsuspected, row, "right") :]
         if following.size and not is_repeated and (word or row == self.unsuspected[0]):
             yield following[
@@ -175,6 +185,10 @@ class _Search:
             ]
         if whole and word and not is_repeated:
             yield np.flatnonzero(self.is_unsuspected)
+
+    def _points(self, start: int, stop: int) -> NDArray[np.intp]:
+        rows = self.rows[slice(*self.rows.searchsorted([start, stop]))]
+        return rows[self.is_point[rows]] if self.found and self.found[-1] >= start else rows
 
     def _sums_up_a_named_group(self, row: int, word: str) -> bool:
         """A row like "Mean oak" is about the rows that say "oak", wherever they stand."""
@@ -220,7 +234,7 @@ class _Search:
         for name, column in self.numbers.items():
             if not np.isnan(column[row]):
                 values = column[block]
-                if len(values := values[~np.isnan(values)]) > 1:
+                if len(values := values[~gaps] if (gaps := np.isnan(values)).any() else values) > 1:
                     yield name, float(column[row]), values
 
     def _far_above(self, row: int, block: NDArray[np.intp], factor: float) -> list[bool]:

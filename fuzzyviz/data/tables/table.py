@@ -1,18 +1,19 @@
 """A file's table as it was read, and the choices that decide how it is read."""
 
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from fuzzyviz.errors import ValidationError
 
 # Arrow keeps a column of text in one buffer: a fraction of the memory of as many Python strings.
-TEXT = pd.StringDtype("pyarrow")
+TEXT = pd.ArrowDtype(pa.string())
 
 WEIGHT_COLUMN = "sample_weight"
 """The name under which fuzzyviz writes the weights of rows, and takes them without being asked."""
@@ -56,6 +57,14 @@ class Row(NamedTuple):
     cells: list[str]
 
 
+class PlainLines(NamedTuple):
+    """Rows of standard CSV at the table's width, which need no mending."""
+
+    line: int
+    n_rows: int
+    text: memoryview
+
+
 @dataclass(frozen=True)
 class FileRows:
     """What each file format hands to the reader: all of its rows, titles and comments included."""
@@ -63,6 +72,8 @@ class FileRows:
     rows: Iterator[Row]
     description: str
     separator: str | None = None
+    in_bulk: Callable[[int, int], Iterator[Row | PlainLines]] | None = None
+    """The same rows again, far quicker, given the table's width and its first line."""
     sheets: tuple[str, ...] = ()
     notes: list[str] = field(default_factory=list)
     """Complete once `rows` has run out."""

@@ -1,38 +1,29 @@
-"""Lines of text from bytes."""
+"""UTF-8 from bytes in any encoding."""
 
-import io
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import chain
 
 from charset_normalizer import from_bytes
 
-from fuzzyviz.data.limits import check_limit
 from fuzzyviz.errors import ValidationError
 from fuzzyviz.phrases import quoted
 
 ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
-LONGEST_LINE = 1_000_000
 BYTES_SAMPLED = 200_000
 
 
-@dataclass(frozen=True)
-class Text:
-    lines: Iterator[str]
-    encoding: str
-    notes: list[str]
-
-
-def decoded(data: bytes, encoding: str | None) -> Text:
-    notes = []
-    if encoding is None:
-        encoding = _encoding_of(data)
-        if encoding == "cp1252":
-            notes = _show_doubtful_word(data[:BYTES_SAMPLED])
-    return Text(
-        chain.from_iterable(_blocks_of_lines(data, encoding)), ENCODINGS.get(encoding, encoding), notes
-    )
+def as_utf8(data: bytes, given: str | None) -> tuple[bytes, str, list[str]]:
+    """The text, the name of its encoding, and any doubt about that."""
+    encoding = given or _encoding_of(data[:BYTES_SAMPLED] if data.isascii() else data)
+    try:
+        text = data if (given, encoding) == (None, "utf_8") else data.decode(encoding).encode()
+    except LookupError:
+        raise ValidationError(f"{quoted(encoding)} is not a known encoding. Try utf-8 or cp1250.") from None
+    except UnicodeError:
+        raise ValidationError(f"The file is not {quoted(encoding)} text. Set another encoding.") from None
+    if text.count(b"\0", 0, BYTES_SAMPLED) > len(re.findall(rb"\r\n?|\n", text[:BYTES_SAMPLED])):
+        raise _not_text()
+    notes = _show_doubtful_word(data[:BYTES_SAMPLED]) if (given, encoding) == (None, "cp1252") else []
+    return text, ENCODINGS.get(encoding, encoding), notes
 
 
 def _encoding_of(data: bytes) -> str:
@@ -46,8 +37,6 @@ def _encoding_of(data: bytes) -> str:
 
 def _show_doubtful_word(start: bytes) -> list[str]:
     """Nearly any bytes are valid Windows-1252, and a table has too few words to tell it from its kin."""
-    if start.count(b"\0") > start.count(b"\n"):
-        raise _not_text()
     text = start.decode("cp1252")
     if garbled := re.search(r"[À-ÿ]{4,20}", text):  # No Western word has so many accents in a row.
         raise ValidationError(
@@ -64,20 +53,3 @@ def _not_text() -> ValidationError:
     return ValidationError(
         "This file is binary, or text in an unusual encoding. Save it as CSV or xlsx, or set its encoding."
     )
-
-
-def _blocks_of_lines(data: bytes, encoding: str) -> Iterator[list[str]]:
-    try:
-        stream = io.TextIOWrapper(io.BytesIO(data), encoding)
-        start = stream.read(BYTES_SAMPLED)
-        if start.count("\0") > start.count("\n"):
-            raise _not_text()
-        stream.seek(0)
-        while lines := stream.readlines(BYTES_SAMPLED):
-            check_limit(max(map(len, lines)), LONGEST_LINE, "characters", "A line has")
-            # Files that were joined have a byte-order mark each.
-            yield [line.removeprefix("\ufeff") for line in lines] if "\ufeff" in "".join(lines) else lines
-    except LookupError:
-        raise ValidationError(f"{quoted(encoding)} is not a known encoding. Try utf-8 or cp1250.") from None
-    except UnicodeError:
-        raise ValidationError(f"The file is not {quoted(encoding)} text. Set another encoding.") from None

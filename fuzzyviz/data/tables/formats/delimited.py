@@ -2,14 +2,15 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from functools import partial
-from itertools import chain, islice
+from itertools import islice
+from typing import Any
 
-from fuzzyviz.data.limits import MAX_COLUMNS, MAX_LINES, check_limit
+from fuzzyviz.data.limits import MAX_COLUMNS
 from fuzzyviz.data.tables.formats.arff import is_arff, open_arff
-from fuzzyviz.data.tables.formats.decoding import decoded
+from fuzzyviz.data.tables.formats.decoding import as_utf8
+from fuzzyviz.data.tables.formats.lines import Lines
 from fuzzyviz.data.tables.layout import (
     MOST_LINES_SAMPLED,
     find_layout,
@@ -18,7 +19,7 @@ from fuzzyviz.data.tables.layout import (
     rows_with_numbers,
 )
 from fuzzyviz.data.tables.numerals import is_number
-from fuzzyviz.data.tables.table import FileRows, ReadOptions, Row
+from fuzzyviz.data.tables.table import FileRows, PlainLines, ReadOptions, Row
 from fuzzyviz.errors import ValidationError
 from fuzzyviz.phrases import numbered, quoted
 
@@ -31,8 +32,6 @@ _OTHER_FORMATS = {
     "HTML or XML": rb"\s*<(!doctype|html|\?xml)",
 }
 _SEVERAL_NUMBERS = re.compile(r"[-+.\d]+(?:[ \t;|,]+[-+.\d]+)+")
-# Row(line, cells) is a call in Python, and would take a tenth of the time of reading.
-_as_row = partial(tuple.__new__, Row)
 
 
 def open_text(data: bytes, options: ReadOptions) -> FileRows:
@@ -43,84 +42,72 @@ def open_text(data: bytes, options: ReadOptions) -> FileRows:
             raise ValidationError(
                 f"This file is {kind}, which cannot be read. Save the table as CSV or xlsx."
             )
-    check_limit(max(data.count(b"\n"), data.count(b"\r")), MAX_LINES, "lines", "The file has")
-    text = decoded(data, options.encoding)
-    lines, first_line = islice(text.lines, options.skip_lines, None), options.skip_lines + 1
-    head = list(islice(lines, MOST_LINES_SAMPLED))
+    text, encoding, notes = as_utf8(data, options.encoding)
+    lines, top = Lines(text), options.skip_lines
+    head = list(islice(lines.since(top), MOST_LINES_SAMPLED))
     if is_arff(head):
-        return open_arff(chain(head, lines), first_line, text.notes)
+        return open_arff(lines.since(top), top + 1, notes)
 
     separator = options.separator
     if head and (declared := re.fullmatch(r'"?sep=([^"])"?\W*', head[0].rstrip("\n"), re.IGNORECASE)):
-        separator, head, first_line = separator or declared[1], head[1:], first_line + 1
-    separator = separator or max(SEPARATORS, key=lambda candidate: _merit(head, candidate, options))
+        separator, head, top = separator or declared[1], head[1:], top + 1
+    sample_lines = Lines("".join(head).encode())
+    separator = separator or max(SEPARATORS, key=lambda candidate: _merit(sample_lines, candidate, options))
     form = f"with {SEPARATORS.get(separator, quoted(separator))} between the cells"
     if separator != " " and not any(separator in line for line in head):
         form = "in one column"
-    quotes = options.quotes if b'"' in data else False  # Without any, no line needs watching.
-    rows = _split(chain(head, lines), separator, quotes, first_line, text.notes)
-    return FileRows(rows, f"{text.encoding} text {form}.", separator, notes=text.notes)
 
+    def in_bulk(width: int, first_line: int) -> Iterator[Row | PlainLines]:
+        body = lines.unpadded(separator)
+        runs = body.plain_runs(first_line - 1, width, separator, options.quotes is not False)
+        return _split(body, top, separator, options.quotes, notes, runs, keep_empty=width == 1)
 
-class _StrayQuote(Exception):
-    """A quotation mark opens a cell, and would swallow the rows below it."""
+    rows = _split(lines, top, separator, options.quotes, [], {})
+    return FileRows(rows, f"{encoding} text {form}.", separator, in_bulk, notes=notes)
 
 
 def _split(
-    lines: Iterable[str], separator: str, quotes: bool | None, line: int, notes: list[str]
-) -> Iterator[Row]:
-    """The rows, of which the first starts on `line`. An empty line is none, unless there is one column."""
-    if separator == " ":
-        lines = (each.replace("\t", " ").strip() + "\n" for each in lines)
-    unread, taken_back = iter(lines), list[str]()
-    lines_of_row: list[str] = []
-    strays, width = [], 0
-
-    def swallows_a_row() -> bool:
-        between = islice(lines_of_row, 1, len(lines_of_row) - 1)
-        return not any(map(str.strip, between)) and _are_rows(
-            lines_of_row[0], lines_of_row[-1], separator, width
-        )
-
-    def watched() -> Iterator[str]:
-        for each in chain(taken_back, unread):
-            lines_of_row.append(each)
-            if len(lines_of_row) > 1 and quotes is None and swallows_a_row():
-                raise _StrayQuote
-            yield each
-        if quotes is None and lines_of_row and not any(map(str.strip, lines_of_row[1:])):
-            raise _StrayQuote  # On the last line, with nothing left to swallow.
-
-    while True:
+    lines: Lines,
+    at: int,
+    separator: str,
+    quotes: bool | None,
+    notes: list[str],
+    runs: Mapping[int, int],
+    keep_empty: bool = False,
+) -> Iterator[Any]:
+    """A `Row` for each row from line `at`, counted from 0, or `PlainLines` for each of the `runs`."""
+    strays, is_first, end = [], True, len(lines)
+    while at < end:
+        if at in runs:
+            yield lines.run(at, runs[at])
+            at, is_first = runs[at], False
+            continue
         try:
-            for cells in _reader(unread if quotes is False else watched(), separator, quotes is not False):
-                if len(lines_of_row) > 1:
-                    next(_reader(lines_of_row, separator, strict=True))  # Was the quoted cell closed?
-                if len(cells) > 1 or any(cells):
-                    width = len(cells)
-                    yield _as_row((line, cells))
-                elif width == 1:
-                    yield Row(line, [""])
-                line += len(lines_of_row) or 1
-                lines_of_row.clear()
-            break
-        except _StrayQuote:
-            yield Row(line, _cells_of(lines_of_row[0], separator))
-            strays.append(line)
-            line, taken_back = line + 1, lines_of_row[1:]
-            lines_of_row.clear()
+            cells, n_lines = next(_reader([lines[at]], separator, quotes is not False), list[str]()), 1
+            if cells and cells[-1].endswith("\n"):  # A quotation mark is still open.
+                below = next(filter(str.strip, lines.since(at + 1)), None)
+                if quotes is None and (below is None or _are_rows(lines[at], below, separator, is_first)):
+                    cells = _cells_of(lines[at], separator)
+                    strays.append(at + 1)
+                else:
+                    reader = _reader(lines.since(at), separator, strict=True)
+                    cells, n_lines = next(reader), reader.line_num
         except csv.Error:
             raise ValidationError(
-                f"Line {line} has an unclosed quotation mark, or a very long cell. Mend it, or set quotation "
-                "marks to be plain text."
+                f"Line {at + 1} has an unclosed quotation mark, or a very long cell. Mend it, or set "
+                "quotation marks to be plain text."
             ) from None
+        if len(cells) > 1 or any(cells) or keep_empty:
+            yield Row(at + 1, cells or [""])
+            is_first = False
+        at += n_lines
     if strays:
         notes.append(f"A quotation mark that is never closed is read as text: {numbered('line', strays)}.")
 
 
-def _reader(
-    lines: Iterable[str], separator: str, quotes: bool = True, strict: bool = False
-) -> Iterator[list[str]]:
+def _reader(lines: Iterable[str], separator: str, quotes: bool = True, strict: bool = False) -> Any:
+    if separator == " ":
+        lines = (each.replace("\t", " ").strip() + "\n" for each in lines)
     quote = '"' if quotes else None
     return csv.reader(lines, delimiter=separator, skipinitialspace=True, quotechar=quote, strict=strict)
 
@@ -133,20 +120,20 @@ def _cells_of(line: str, separator: str) -> list[str]:
         return next(_reader([line], separator, quotes=False), [])
 
 
-def _are_rows(first: str, second: str, separator: str, width: int) -> bool:
+def _are_rows(first: str, second: str, separator: str, is_first: bool) -> bool:
     """Whether two lines are whole rows, rather than one row with a line break in a cell."""
     above, below = _cells_of(first, separator), _cells_of(second, separator)
     if len(above) != len(below) or len(above) < 2:
         return False
     share_numbers = any(is_number(a) and is_number(b) for a, b in zip(above, below, strict=True))
-    return share_numbers or (width == 0 and 2 * sum(map(is_number, below)) >= len(below))
+    return share_numbers or (is_first and 2 * sum(map(is_number, below)) >= len(below))
 
 
-def _merit(head: list[str], separator: str, options: ReadOptions) -> tuple[bool, ...]:
+def _merit(head: Lines, separator: str, options: ReadOptions) -> tuple[bool, ...]:
     """How much the first lines look like a table of numbers under this separator, weightiest sign first."""
     sample: list[Row] = []
     with suppress(ValidationError):  # The head may end inside a quoted cell. A real fault comes up again.
-        sample.extend(first_rows(_split(head, separator, options.quotes, 1, [])))
+        sample.extend(first_rows(_split(head, 0, separator, options.quotes, [], {})))
     if not sample:
         return ()
     if len(sample[-1].cells) > MAX_COLUMNS:
