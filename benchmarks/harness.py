@@ -56,10 +56,10 @@ def serving(command: Sequence[str], port: int, base_path: str = "", **popen: Any
             process.kill()
 
 
-def app(base_path: str = "", python: str = sys.executable, **popen: Any) -> Any:
+def app(base_path: str = "", python: str = sys.executable, options: Sequence[str] = (), **popen: Any) -> Any:
     port = free_port()
     command = [python, "-m", "fuzzyviz", "--no-browser", "--port", str(port), "--base-path", base_path]
-    return serving(command, port, base_path, **popen)
+    return serving([*command, *options], port, base_path, **popen)
 
 
 def streamlit_run(script: str, *options: str, **popen: Any) -> Any:

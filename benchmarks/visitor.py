@@ -1,10 +1,12 @@
 """A visitor without a browser: it speaks Streamlit's protocol, so that thirty fit beside the server."""
 
+import json
 import re
 import zlib
 from typing import Any, Self
 
 import requests
+from streamlit.components.v2.bidi_component.main import _make_trigger_id
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.WidgetStates_pb2 import WidgetState
@@ -66,6 +68,12 @@ class Visitor:
                 return
 
     def slider(self, key: str, value: float) -> WidgetState:
+        if key.startswith("lesson_"):  # A lesson's controls report through its component.
+            wish = {"values": {key.removeprefix("lesson_"): value}, "afresh": False, "ticket": 0}
+            events = json.dumps([{"event": "wish", "value": wish}])
+            return WidgetState(
+                id=_make_trigger_id(self.widget_ids["player"], "events"), json_trigger_value=events
+            )
         return WidgetState(id=self.widget_ids[key], double_array_value={"data": [value]})
 
     @property
@@ -104,7 +112,7 @@ class Visitor:
 
     @property
     def players(self) -> list[Any]:
-        return [each for each in self.elements("bidi_component") if each.component_name == "fuzzyviz_player"]
+        return [each for each in self.elements("bidi_component") if "fuzzyviz_player" in each.component_name]
 
     @property
     def faults(self) -> list[str]:

@@ -13,6 +13,7 @@ PAGES = {
     "?preset=iris": "Iris",
     "compare": "GG comes closest",
     "lessons": "What a membership is",
+    "lessons?lesson=image": "FCM on Landscape",
 }
 
 
@@ -26,6 +27,8 @@ def check(venv, folder):
         fuzzyviz("fit", package / "datasets" / "two-strips.csv", "-c", "2", "--json", "--html", "player.html")
     )
     assert (result["n_rows"], result["converged"]) == (200, True)
+    assert fuzzyviz("check").startswith("Checked 14 lessons")
+    fuzzyviz("site", "course")
 
     with (
         harness.app(python=str(venv / "bin" / "python"), cwd=folder) as server,
@@ -37,11 +40,12 @@ def check(venv, folder):
             page.goto(f"{server.url}/{path}")
             harness.wait_for_rest(page)
             assert text in page.inner_text("body"), path
-        page.goto((Path(folder) / "player.html").as_uri())
-        page.wait_for_selector("[data-testid=player][data-resting]")
+        for file in ("player.html", "course/membership.html"):
+            page.goto((Path(folder) / file).as_uri())
+            page.wait_for_selector("[data-testid=player][data-resting]")
 
 
 if __name__ == "__main__":
     with TemporaryDirectory() as folder:
         check(Path(sys.argv[1]).absolute(), folder)
-    print("The installed app opens, and fuzzyviz fit runs.")
+    print("The installed app opens, and fuzzyviz fit, check and site run.")

@@ -27,7 +27,8 @@ def test_python_examples_run(page, tmp_path, monkeypatch):
 def test_links_between_pages_lead_somewhere():
     broken = []
     for page, text in PAGES.items():
-        for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
+        prose = re.sub(r"```.*?```|`[^`]*`", "", text, flags=re.DOTALL)
+        for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
             path = (ROOT / page).parent / target if target else ROOT / page
             headings = (
                 re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8"), re.MULTILINE) if anchor else []

@@ -48,15 +48,22 @@ def _run(arguments: Namespace) -> None:
             from fuzzyviz.cli.assign import assign_file
 
         assign_file(arguments)
+    elif arguments.command in ("site", "check"):
+        from fuzzyviz.cli.course import check_lessons, write_course
+
+        (write_course if arguments.command == "site" else check_lessons)(arguments)
     else:
+        from fuzzyviz.cli.course import vet_for_the_app
         from fuzzyviz.ui.server import serve
 
+        vet_for_the_app(arguments.lessons)
         serve(
             arguments.host,
             arguments.port,
             arguments.base_path,
             open_browser=not arguments.no_browser,
             public_names=arguments.allow_host,
+            lessons=arguments.lessons,
         )
 
 

@@ -2,7 +2,13 @@
 
 import math
 import re
-from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, RawDescriptionHelpFormatter
+from argparse import (
+    SUPPRESS,
+    ArgumentParser,
+    ArgumentTypeError,
+    BooleanOptionalAction,
+    RawDescriptionHelpFormatter,
+)
 from collections.abc import Callable
 from contextlib import suppress
 from importlib.metadata import version
@@ -14,12 +20,15 @@ from fuzzyviz.data.limits import MAX_CLUSTERS
 from fuzzyviz.errors import ValidationError
 
 MARKS = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "space": " ", "point": "."}
+LESSONS_HELP = "a folder of your own lessons, each a Markdown file"
 
 APP_EXAMPLES = """examples:
   fuzzyviz                            open the app in the browser
   fuzzyviz --port 8080 --no-browser   serve the app, and only print its address
   fuzzyviz fit data.csv               cluster a table, without the app
   fuzzyviz assign model.json new.csv  place new rows in saved clusters
+  fuzzyviz --lessons mine/            the app, with a folder of your own lessons
+  fuzzyviz site course/               the lessons as pages that need no server
   fuzzyviz fit --help                 all the options for fitting"""
 
 FIT_EXAMPLES = """examples:
@@ -58,6 +67,7 @@ def build_parser() -> ArgumentParser:
         help="also answer to this host name, as behind a proxy; may be repeated",
     )
     add("--no-browser", action="store_true", help="do not open a browser")
+    add("--lessons", type=Path, metavar="FOLDER", help=LESSONS_HELP)
     commands = parser.add_subparsers(dest="command", title="commands")
     fit = commands.add_parser(
         "fit",
@@ -81,7 +91,29 @@ def build_parser() -> ArgumentParser:
             description="Give each row memberships, a cluster and a typicality. Nothing is refitted.",
         )
     )
+    _add_course(commands.add_parser)
     return parser
+
+
+def _add_course(add_command: Callable[..., ArgumentParser]) -> None:
+    site = add_command(
+        "site",
+        prog="fuzzyviz site",
+        help="write the lessons as static pages",
+        description="Write the lessons as pages that open from any web host, or from the folder itself.",
+    )
+    site.add_argument(
+        "out", type=Path, metavar="OUT", help="the folder; files of your own in it are left alone"
+    )
+    check = add_command(
+        "check",
+        prog="fuzzyviz check",
+        help="test the claims of lessons",
+        description="Read lessons, and hold their claims against the algorithms.",
+    )
+    check.add_argument("folder", type=Path, nargs="?", metavar="FOLDER", help="default: the built-in lessons")
+    for command in (site, check):
+        command.add_argument("--lessons", type=Path, default=SUPPRESS, metavar="FOLDER", help=LESSONS_HELP)
 
 
 def _add_assigning(assign: ArgumentParser) -> None:

@@ -35,20 +35,22 @@ await start("{payload}", window.Plotly);
 """
 
 
-def show_html(show: Show, title: str) -> str:
-    sources = {name: content.decode() for name, content in player_files().items()}
-    plotly, style = sources.pop("plotly.min.js"), sources.pop("player.css")
-    # A module in a data address has no neighbours, so its imports go by name through the import map.
+def import_map() -> str:
+    """The player's modules. In a data address they have no neighbours, so they import each other by name."""
     imports = {
         f"fuzzyviz/{name}": "data:text/javascript;base64,"
-        + b64encode(source.replace('from "./', 'from "fuzzyviz/').encode()).decode()
-        for name, source in sources.items()
-        if name.endswith(".js")
+        + b64encode(source.replace(b'from "./', b'from "fuzzyviz/')).decode()
+        for name, source in sorted(player_files().items())
+        if name.endswith(".js") and name != "plotly.min.js"
     }
+    return json.dumps({"imports": imports})
+
+
+def show_html(show: Show, title: str) -> str:
     return PAGE.format(
         title=escape(f"{title} · fuzzyviz"),
-        style=style,
-        imports=json.dumps({"imports": imports}),
-        plotly=plotly,
+        style=player_files()["player.css"].decode(),
+        imports=import_map(),
+        plotly=player_files()["plotly.min.js"].decode(),
         payload=b64encode(pack(show)).decode(),
     )

@@ -13,7 +13,7 @@ from fuzzyviz.figures.animation import Animation, Track
 ALIGNMENT = 8
 
 
-def pack(show: Mapping[str, object]) -> bytes:
+def pack(show: Mapping[str, object], level: int = 1) -> bytes:
     chunks: list[bytes] = []
     offsets: dict[bytes, int] = {}
     size = 0
@@ -37,4 +37,4 @@ def pack(show: Mapping[str, object]) -> bytes:
     header = json.dumps(show, default=describe, separators=(",", ":"), allow_nan=False).encode()
     header += b" " * (-len(header) % ALIGNMENT)
     # Even the quickest compression spares a classroom's network most of the heatmaps' bytes.
-    return zlib.compress(b"".join([len(header).to_bytes(ALIGNMENT, "little"), header, *chunks]), 1)
+    return zlib.compress(b"".join([len(header).to_bytes(ALIGNMENT, "little"), header, *chunks]), level)

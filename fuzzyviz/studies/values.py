@@ -132,6 +132,14 @@ class Mark(Field):
         return isinstance(value, str) and re.fullmatch("[a-z0-9]{1,8}", value) is not None
 
 
+@dataclass(frozen=True)
+class Text(Field):
+    expected = "a name of up to 100 characters"
+
+    def accepts(self, value: Any) -> bool:
+        return isinstance(value, str) and 0 < len(value) <= 100 and value.isprintable()
+
+
 def _written(rows: Centers) -> str:
     # Neither mark needs escaping in a URL.
     return "~".join("_".join(map(repr, row)) for row in rows)

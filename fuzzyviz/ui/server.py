@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from errno import EADDRINUSE
 from functools import partial
+from pathlib import Path
 from threading import Thread
 from typing import Any
 
@@ -26,6 +27,7 @@ from fuzzyviz.player.files import files_version, player_files
 from fuzzyviz.shipped import shipped
 from fuzzyviz.ui import internals
 from fuzzyviz.ui.hosts import allowed_hosts, refusing_other_hosts
+from fuzzyviz.ui.lessons.library import LIBRARY
 from fuzzyviz.ui.live import route as live
 from fuzzyviz.ui.main import main
 from fuzzyviz.ui.pages import PAGES
@@ -111,8 +113,10 @@ def serve(
     base_path: str = "",
     open_browser: bool = True,
     public_names: Sequence[str] = (),
+    lessons: Path | None = None,
 ) -> None:
     """Run until Ctrl-C. Without a port, take the first free one from 8501."""
+    LIBRARY.folder = lessons
     config = dict(_flatten(tomllib.loads(shipped(".streamlit/config.toml").read_text(encoding="utf-8"))))
     config |= {
         "server.address": host,

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fuzzyviz.data.generators import Recipe, generate
-from fuzzyviz.studies.values import Choice, Mark, Number, Order, Records
+from fuzzyviz.studies.values import Choice, Mark, Number, Order, Records, Text
 from fuzzyviz.ui.state.experiment import record
 from fuzzyviz.ui.state.fields import FIELDS, defaults
 from fuzzyviz.ui.state.link import from_query, to_query
@@ -30,6 +30,8 @@ def values_of(field):
         return (st.integers if isinstance(field.low, int) else st.floats)(field.low, field.high)
     if isinstance(field, Mark):
         return st.text("0123456789abcdef", min_size=8, max_size=8)
+    if isinstance(field, Text):
+        return st.text("abc-é &", min_size=1, max_size=8)
     if isinstance(field, Records):
         return st.lists(st.tuples(*map(values_of, field.columns)), min_size=1, max_size=3).map(tuple)
     if isinstance(field, Order):

@@ -60,7 +60,6 @@ def drawn(plot, name, step=0):
         ("explore", {"source": "blobs", "reshaped": "1_2_0_30_1"}, {"elongation": "12"}, None),
         ("explore", {"source": "blobs"}, {"blobs": "5"}, None),
         ("compare", {"mark": "disputed"}, {"c": "5"}, None),
-        ("lessons", {}, {"lesson_m": "4"}, None),
     ],
 )
 def test_a_frame_is_the_picture_that_letting_go_gives(visit, page, query, sliders, step):

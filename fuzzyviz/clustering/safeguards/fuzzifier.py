@@ -23,17 +23,20 @@ def safe_m(whitened: Floats) -> float:
     """m to two decimals, for rows in coordinates in which the method measures plain distance."""
     if whitened.shape[1] <= ALWAYS_SAFE:
         return defaults.M
+    return min(max(round((1 + critical_m(whitened)) / 2, 2), _LEAST), defaults.M)
+
+
+def critical_m(whitened: Floats) -> float:
+    """m*, which is infinite where the mean traps the centres at no m."""
     deltas = whitened - whitened.mean(axis=0)
     lengths = np.linalg.norm(deltas, axis=1)
     directions = deltas[lengths > 0] / lengths[lengths > 0, None]
     if len(directions) == 0:
-        return defaults.M
+        return np.inf
     # Both products have the same eigenvalues, and the smaller is quicker.
     products = directions.T @ directions if len(directions) > deltas.shape[1] else directions @ directions.T
     largest = float(np.linalg.eigvalsh(products)[-1]) / len(directions)
-    if largest >= 1 / 3:
-        return defaults.M
-    return max(round((1 + 1 / (1 - 2 * largest)) / 2, 2), _LEAST)
+    return 1 / (1 - 2 * largest) if largest < 1 / 2 else np.inf
 
 
 class FittedAuto(str):

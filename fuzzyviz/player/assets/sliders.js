@@ -63,7 +63,7 @@ export class Sliders {
   /** @param {MutationRecord} change */
   #note({ target: input, oldValue }) {
     if (!(input instanceof HTMLInputElement) || oldValue === null || oldValue === input.ariaValueText) return;
-    const field = input.closest("[class*=st-key-]")?.className.match(FIELD)?.[1] ?? "";
+    const field = input.dataset.field ?? input.closest("[class*=st-key-]")?.className.match(FIELD)?.[1] ?? "";
     if (!(field in this.#settled) || !(isHeld(input) || input === document.activeElement)) return;
     this.#moved.set(field, { input, home: this.#moved.get(field)?.home ?? oldValue, movedAt: performance.now() });
   }

@@ -20,7 +20,7 @@ const leftAt = new Map();
 let followedLink;
 
 /** @param {HTMLElement} tag */
-function loaded(tag) {
+export function loaded(tag) {
   return new Promise((onload, onerror) => document.head.append(Object.assign(tag, { onload, onerror })));
 }
 
@@ -106,10 +106,21 @@ async function present({ parentElement, data, setTriggerValue }) {
   parentElement.latestData = data;
   const show = await unpack(data);
   if (parentElement.latestData !== data) return;
-  parentElement.player ??= mount(parentElement);
-  const { player } = parentElement;
-  player.report = setTriggerValue;
-  player.follower?.offer(show, () => load(player, show));
+  presentShow(parentElement, show, setTriggerValue);
+}
+
+/**
+ * @param {Holder} holder
+ * @param {Show} show
+ * @param {Reporter} report
+ * @param {() => void} [onLoaded]
+ */
+export function presentShow(holder, show, report, onLoaded) {
+  holder.player ??= mount(holder);
+  const { player } = holder;
+  player.report = report;
+  player.follower?.offer(show, () => load(player, show).then(onLoaded));
+  return player;
 }
 
 /**

@@ -65,8 +65,12 @@ class Track {
  * @returns {Promise<import("./types.js").Show>}
  */
 export async function unpack(packed) {
-  const inflated = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"));
-  return read(await new Response(inflated).arrayBuffer());
+  return read(await inflate(packed));
+}
+
+/** @param {Uint8Array<ArrayBuffer>} deflated */
+export function inflate(deflated) {
+  return new Response(new Blob([deflated]).stream().pipeThrough(new DecompressionStream("deflate"))).arrayBuffer();
 }
 
 /**

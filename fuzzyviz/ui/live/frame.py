@@ -97,6 +97,8 @@ def _dataset(stage: Stage, values: Experiment, names: set[str]) -> Dataset:
         dataset = edited_dataset(
             generated_data(rules.record(Recipe, values), values["scale"]).dataset, values
         )
+    elif (own := stage.plan.data(values)) is not None:
+        dataset = edited_dataset(own, values)
     elif any(values[name] != stage.values[name] for name in rules.EDITS):
         dataset = edited_dataset(stage.unedited, values)
     return dataset.sample(min(MAX_DRAWN, MOST_CELLS // len(dataset.features)))

@@ -29,6 +29,8 @@ class Plan:
     """The values in force. A lesson lays its own over the visitor's."""
     prefix: str = ""
     """Of the fields that the page's sliders and gestures set."""
+    data: Callable[[Experiment], Dataset | None] = lambda values: None
+    """The unedited data, where a slider of the page's own changes it."""
 
 
 @dataclass(eq=False)

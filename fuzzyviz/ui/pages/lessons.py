@@ -1,140 +1,153 @@
-"""Lessons: a short text, a question to predict, and a live player."""
+"""Lessons: an article with a question to predict, and a live figure."""
 
+from collections.abc import Sequence
 from functools import partial
-from typing import Any
+from typing import Any, TypedDict
+from urllib.parse import urlencode
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
-from fuzzyviz.clustering import INDICES
-from fuzzyviz.defaults import STARTS
-from fuzzyviz.player.show import build_show
+from fuzzyviz.clustering import METHODS
+from fuzzyviz.course.article import ArticleData, article_data, written_values
+from fuzzyviz.course.catalog import Course
+from fuzzyviz.course.lesson import Lesson
+from fuzzyviz.course.settings import settings_of
+from fuzzyviz.course.shows import lesson_show, lesson_view
+from fuzzyviz.course.sources import Source
+from fuzzyviz.data.presets import PRESETS
+from fuzzyviz.errors import ValidationError
+from fuzzyviz.figures.view import View
+from fuzzyviz.phrases import quoted
+from fuzzyviz.player.messages import Show
 from fuzzyviz.studies.run import Run
-from fuzzyviz.studies.settings import Settings
-from fuzzyviz.ui.controls.fit import control, methods_in_front, name_the_starts
-from fuzzyviz.ui.controls.tied import tied
-from fuzzyviz.ui.controls.view import view_of
-from fuzzyviz.ui.errors import errors_shown
-from fuzzyviz.ui.lessons import LESSONS, Lesson
-from fuzzyviz.ui.live.stage import Plan
+from fuzzyviz.ui.errors import errors_to
+from fuzzyviz.ui.lessons import experiment as rules
+from fuzzyviz.ui.lessons.library import LIBRARY
+from fuzzyviz.ui.lessons.picture import ask_for_picture, forget_picture, own_picture
 from fuzzyviz.ui.live.staging import staged
 from fuzzyviz.ui.pages.page import Page
-from fuzzyviz.ui.state.chosen_data import ChosenData, preset_data
-from fuzzyviz.ui.state.experiment import TIED_TO_COLUMNS, record
-from fuzzyviz.ui.state.fields import DATA_FIELDS, FIT_FIELDS, LESSON_KNOBS, VIEW_FIELDS, Experiment, defaults
+from fuzzyviz.ui.state.chosen_data import ChosenData
+from fuzzyviz.ui.state.fields import Experiment, defaults
+from fuzzyviz.ui.state.link import to_query
 from fuzzyviz.ui.state.visitor import visitor
 from fuzzyviz.ui.text import plain
-from fuzzyviz.ui.widgets.fitting import fitted, show_diagnoses
-from fuzzyviz.ui.widgets.player import pick_into, player
+from fuzzyviz.ui.widgets.fitting import fitted
+from fuzzyviz.ui.widgets.player import mount, pick_into, with_gestures
 
-LESSON_CLUSTERS = 8
-KNOB_WIDTHS = {"seed": 130, "init": 260}
-ADJUSTABLE = {f"lesson_{name}": name for name in (*LESSON_KNOBS, "row", "moved", "numbers")}
+TICKET, WANTS_PICTURE = "lesson ticket", "wants a picture"
+# Action: its button, and what that does.
+TOOLS = {
+    "explore": ("Open in Explore", "Carry on from exactly here, with every control."),
+    "mine": ("Try it on my data", "The data that you chose on the other pages."),
+    "lesson": ("Back to the lesson's data", "The data that the text speaks of."),
+    "picture": ("Use a picture of my own…", "A PNG or JPEG from this device."),
+    "forget": ("Back to the lesson's picture", "The picture that the text speaks of."),
+}
+
+
+class LessonPage(TypedDict):
+    """`article_app.js` has the same type."""
+
+    article: ArticleData
+    values: dict[str, str]
+    show: Show | None
+    problem: str
+    """Why there is no show."""
+    aside: str
+    tools: list[dict[str, str]]
+    ticket: int
+    """That of the latest wish from the article's controls, which this answers."""
 
 
 def page(data: ChosenData | None = None) -> None:
-    now = visitor().experiment
-    tied(
-        st.segmented_control,
-        "Lesson",
-        "lesson",
-        options=range(1, len(LESSONS) + 1),
-        on_change=lambda number: visitor().change(lesson=number, **defaults(*ADJUSTABLE)),
-        format_func=lambda number: f"{number} · {LESSONS[number - 1].short_title}",
-        required=True,
-        width="stretch",
-        label_visibility="collapsed",
-        help="The lessons build on each other, from left to right.",
+    course, now = LIBRARY.course, visitor().experiment
+    notices, article = st.container(), st.container()
+    with notices:
+        lesson = _lesson(course, now["lesson"])
+    values = rules.values_in_force(lesson, now)
+    source, on_own_table = rules.source_of(lesson, values), rules.is_on_own_table(lesson, now)
+    picture = own_picture() if source.picture else None
+    show, problems = None, []  # type: ignore[var-annotated]
+    with errors_to(problems.append):
+        if on_own_table and data is None:
+            raise ValidationError("There is no data of yours. Upload or draw some on the Explore page.")
+        show = _show(lesson, values, picture or source, data if on_own_table else None)
+
+    if source.picture:
+        actions = ["picture", "forget"] if picture else ["picture"]
+    else:
+        can_carry = on_own_table or (values["dataset"] in PRESETS and not values["columns"])
+        actions = ["explore"] * can_carry + ["lesson" if on_own_table else "mine"]
+    shown = LessonPage(
+        article=article_data(
+            course, lesson, lambda name: f"?{urlencode(to_query({'lesson': name}))}", values
+        ),
+        values=written_values(lesson, values),
+        show=show,
+        problem=" ".join(problems),
+        aside="The text speaks of the lesson's own data." if on_own_table or picture else "",
+        tools=[
+            {"action": action, "label": TOOLS[action][0], "about": TOOLS[action][1]} for action in actions
+        ],
+        ticket=st.session_state.get(TICKET, 0),
     )
-    lesson, own_data = LESSONS[now["lesson"] - 1], now["lesson_data"] == "mine"
-    values = _values(now)
-    shown = data if own_data else preset_data(lesson.preset)
-
-    with st.container(horizontal=True, gap="medium", key="lesson_page"):
-        with (text := st.container(width=400, gap="xsmall", key="lesson_text")):
-            _text(lesson, now["lesson"])
-        with st.container(gap="xsmall", key="lesson_stage"), errors_shown():
-            knobs = _knobs(lesson, values, data.dataset.name if data else "nothing yet")
-            if shown is None:
-                st.info("There is no data of yours. Upload or draw some on the Explore page.")
-                return
-            shown = shown.edited(values)
-            run = fitted(shown.dataset, record(Settings, values), "lesson")
-            if lesson.indices:
-                knobs.markdown(_scores(run, lesson.indices), width="content")
-            title = f"{run.settings.record.label} on {shown.dataset.name}"
-            view = view_of(values, shown.dataset, aspect=1.35)
-            show = staged(PLAN, shown, [run], view, partial(build_show, titles=[title]))
-            show |= {"topic": now["lesson"], "openingStep": 0 if lesson.opens_at_start else None}
-            player(show, pick=pick_into("lesson_row"))
-            with text:
-                show_diagnoses(run)
-
-
-def _values(now: Experiment) -> Experiment:
-    """The lesson's experiment, on the visitor's data if they chose so, with their adjustments."""
-    values = dict(LESSONS[now["lesson"] - 1].experiment)
-    if now["lesson_data"] == "mine":
-        values |= {name: now[name] for name in (*DATA_FIELDS, *TIED_TO_COLUMNS, "c", "row")}
-    return values | {name: now[field] for field, name in ADJUSTABLE.items() if now[field] is not None}
-
-
-PLAN = Plan("lesson_numbers", values=_values, prefix="lesson_")
-
-
-def _text(lesson: Lesson, number: int) -> None:
-    st.subheader(lesson.title, anchor=False)
-    st.markdown(lesson.text)
-    guess = st.radio(
-        f"**Predict.** {lesson.question}",
-        lesson.guesses,
-        index=None,
-        key=f"guess_{number}",
-        help="Commit to a guess, and the answer appears.",
-    )
-    if guess is not None:
-        right = lesson.guesses[lesson.right_guess]
-        with st.container(border=True, key="lesson_answer"):
-            st.markdown(
-                (":green[**Yes.**]" if guess == right else f":orange[**No: {right}.**]") + lesson.answer
-            )
-
-
-def _knobs(lesson: Lesson, values: Experiment, own_name: str) -> DeltaGenerator:
-    row = st.container(horizontal=True, vertical_alignment="bottom", key="lesson_knobs")
-    limits: dict[str, dict[str, Any]] = {
-        "c": {"max_value": max(LESSON_CLUSTERS, values["c"])},
-        "method": {"options": methods_in_front(values["method"])},
+    handlers: dict[str, Any] = {
+        "wish": partial(_wish, lesson),
+        "tool": partial(_use_tool, values),
+        "open": _open,
     }
-    name_the_starts(STARTS)
-    with row:
-        knobs = st.container(horizontal=True, vertical_alignment="center")
-        with knobs:
-            for name in lesson.knobs:
-                limit = limits.get(name, {})
-                control(name, f"lesson_{name}", values[name], width=KNOB_WIDTHS.get(name, 190), **limit)
-        tied(
-            st.selectbox,
-            "Data",
-            "lesson_data",
-            format_func={"lesson": "The lesson's", "mine": "Mine"}.__getitem__,
-            width=135,
-            help=f"Yours is what you chose on the other pages: {plain(own_name)}. The "
-            "text speaks of the lesson's.",
-        )
-        about = "Carry on from exactly here, with every control."
-        st.button("Open in Explore", on_click=_open_in_explore, args=(values,), help=about)
-    return knobs
+    with article:
+        mount("fuzzyviz_player_lesson", "article_app.js", shown, pick=pick_into("lesson_row"), **handlers)
+    if st.session_state.pop(WANTS_PICTURE, False):
+        ask_for_picture()
 
 
-def _open_in_explore(values: Experiment) -> None:
-    carried = {name: values[name] for name in DATA_FIELDS | FIT_FIELDS | VIEW_FIELDS}
-    visitor().next_page = "", {**visitor().experiment, **carried}
+def _lesson(course: Course, name: str) -> Lesson:
+    for mistake in course.mistakes:
+        st.error(plain(str(mistake)))
+    if name not in course.lessons:
+        st.warning(plain(f"There is no lesson {quoted(name)} here, so this is the first."))
+    return course.lessons.get(name) or next(iter(course.lessons.values()))
 
 
-def _scores(run: Run, names: tuple[str, ...]) -> str:
-    objective = f"{run.settings.record.objective.name} **{run.trace.steps[-1].objective:.4g}**"
-    return "  \n".join([objective, *(f"{INDICES[name].name} **{run.indices[name]:.3g}**" for name in names)])
+def _show(lesson: Lesson, values: Experiment, source: Source, own_table: ChosenData | None) -> Show:
+    is_other = own_table is not None or source is not rules.source_of(lesson, values)
+    data = (own_table or ChosenData(source.dataset(values), str)).edited(values)
+
+    def draw(runs: Sequence[Run], view: View) -> Show:
+        # While a slider is dragged, only the run knows where it is.
+        (run,) = runs
+        held = {"c": run.c, "m": run.m if METHODS[values["method"]].has_m else values["m"]}
+        held["columns"] = values["columns"] and len(run.dataset.features)
+        return lesson_show(lesson, {**values, **held}, run, view, source.picture, is_other)
+
+    run = fitted(data.dataset, settings_of(values), "lesson")
+    show = staged(rules.plan_of(lesson, is_other), data, [run], lesson_view(values, data.dataset), draw)
+    can_pick = "arithmetic" in lesson.parts and not source.picture
+    show = with_gestures(show, can_pick)
+    show["hint"] *= can_pick
+    return show
+
+
+def _wish(lesson: Lesson, wish: dict[str, Any]) -> None:
+    st.session_state[TICKET], me = int(wish["ticket"]), visitor()
+    me.change(**rules.wished_changes(lesson, me.experiment, wish["values"], bool(wish["afresh"])))
+
+
+def _open(name: str) -> None:
+    visitor().change(lesson=name, **defaults(*rules.ADJUSTABLE))
+
+
+def _use_tool(values: Experiment, action: str) -> None:
+    me = visitor()
+    if action == "explore":
+        me.next_page = "", {**me.experiment, **rules.for_explore(values)}
+    elif action == "picture":
+        st.session_state[WANTS_PICTURE] = True
+    elif action == "forget":
+        forget_picture()
+    else:
+        me.change(lesson_data=action)
 
 
 PAGE = Page("Lessons", page, draw_without_data=page, has_sidebar=False)

@@ -8,6 +8,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, get_args
 
+from fuzzyviz.course.outline import NUMBERED, LessonName
+from fuzzyviz.course.settings import KNOBS, SETTINGS
 from fuzzyviz.data.limits import MAX_FEATURES, MAX_ROWS
 from fuzzyviz.data.presets import PRESETS
 from fuzzyviz.data.scaling import Scale
@@ -20,13 +22,12 @@ from fuzzyviz.studies.values import Choice, Mark, Number, Order, PlacedCenters, 
 Experiment = Mapping[str, Any]
 
 PANELS = "abc"
-LESSON_KNOBS = ("method", "c", "m", "init", "seed", "ridge")
 MOST_BLOBS = 12
 COORDINATE = Number(None, -LARGEST_VALUE, LARGEST_VALUE)
 STRETCH = Number(None, 0.05, 20.0)
 # The fields that have a slider, which the picture follows while it is dragged.
 SLIDERS = (
-    *("c", "m", "init", "warmup", "tol", "max_iter", "ridge"),
+    *("c", "m", "init", "warmup", "tol", "max_iter", "ridge", "columns"),
     *("blobs", "elongation", "orientation", "fan", "separation"),
     *("size_imbalance", "spread_imbalance", "outliers"),
 )
@@ -101,12 +102,12 @@ PAGE_FIELDS: dict[str, Any] = {
     "section": Choice("overview", ("overview", "features", "rows", "crosstab", "stability", "new")),
     "detail": Choice("means", ("means", "boxes", "lines", "centers")),
     "rows": Choice("typical", tuple(ROW_KINDS)),
-    "lesson": Number(1, 1, 8),
+    "lesson": LessonName(NUMBERED[0]),
     "lesson_data": Choice("lesson", ("lesson", "mine")),
     # None leaves a knob, or the picked row, where the lesson puts it.
     **{
-        f"lesson_{name}": replace((DATA_FIELDS | FIT_FIELDS | VIEW_FIELDS)[name], default=None)
-        for name in (*LESSON_KNOBS, "row", "moved", "numbers")
+        f"lesson_{name}": replace((DATA_FIELDS | FIT_FIELDS | SETTINGS)[name], default=None)
+        for name in (*KNOBS, "row", "moved", "numbers")
     },
 }
 FIELDS = DATA_FIELDS | FIT_FIELDS | VIEW_FIELDS | PAGE_FIELDS

@@ -1,6 +1,6 @@
 """The player as a Streamlit component, and what its gestures do."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import streamlit as st
@@ -20,7 +20,7 @@ from fuzzyviz.ui.state.visitor import Visitor, visitor
 KEY = "player"
 # Relative to the page, so that it holds under any sub-path.
 LOADER = """
-const {{ update }} = await import(new URL("player/{version}/streamlit.js", document.baseURI));
+const {{ update }} = await import(new URL("player/{version}/{script}", document.baseURI));
 export default update;
 """
 DRAGGED = {"point": "points", "blob": "blobs", "center": "centres"}
@@ -35,8 +35,16 @@ def player(
 
     If the show came from `staged`, the player also follows the hand.
     """
-    handlers: dict[str, Callable[[Any], None] | None]
-    handlers = {"pick": pick, "draw": draw, "move": _move, "back": _put_back}
+    mount(
+        "fuzzyviz_player", "streamlit.js", with_gestures(show, bool(pick), bool(draw)), pick=pick, draw=draw
+    )
+
+
+def mount(
+    name: str, script: str, data: Mapping[str, object], **handlers: Callable[[Any], None] | None
+) -> None:
+    """Hand data to one of the player's scripts, with a handler for each thing that it reports."""
+    handlers |= {"move": _move, "back": _put_back}
 
     def answer(gesture: str) -> Callable[[], None]:
         def callback() -> None:
@@ -45,27 +53,30 @@ def player(
 
         return guarded(callback)
 
+    loader = LOADER.format(version=files_version(), script=script)
+    component = st.components.v2.component(name, js=loader, isolate_styles=False)
+    callbacks = {f"on_{gesture}_change": answer(gesture) for gesture in handlers}
+    component(key=KEY, data=pack(data), **callbacks)  # type: ignore[arg-type]
+
+
+def with_gestures(show: Show, pick: bool, draw: bool = False) -> Show:
     me = visitor()
     stage = me.stage if me.stage and me.stage.run == show["run"] else None
     kinds = [kind for kind in movable(stage) if kind == "center" or not draw] if stage else []
     page_settings: PageSettings = {
         "gestures": {
-            "pick": bool(pick),
+            "pick": pick,
             "move": kinds,
             "putBack": bool(stage and _edit_fields(stage)),
-            "draw": bool(draw),
+            "draw": draw,
             "lastStroke": me.drawing.last_stroke_id,
         },
-        "hint": _hint(bool(pick), kinds),
+        "hint": _hint(pick, kinds),
         "link": {"step": me.link_step, "number": me.link_number},
     }
     if stage:
         page_settings["following"] = _following(me, stage)
-    component = st.components.v2.component(
-        "fuzzyviz_player", js=LOADER.format(version=files_version()), isolate_styles=False
-    )
-    callbacks = {f"on_{gesture}_change": answer(gesture) for gesture in handlers}
-    component(key=KEY, data=pack(show | page_settings), **callbacks)  # type: ignore[arg-type]
+    return show | page_settings  # type: ignore[return-value]
 
 
 def pick_into(field: str) -> Callable[[PickReport], None]:

@@ -57,6 +57,9 @@ BUTTONS = {
     "Take m from": {"m"},
     "FCM, GK and GG": PANELS,
     "Where": {*FIT_FIELDS, "source", "preset", "scale"} | OF_TABLE | OF_C,
+    "Try it on my data": {"lesson_data"} | FOLLOWERS["lesson_data"],
+    "Back to the lesson's data": {"lesson_data"} | FOLLOWERS["lesson_data"],
+    "Ask again": FOLLOWERS["lesson"],
     "Open in Explore": {*DATA_FIELDS, *FIT_FIELDS, *VIEW_FIELDS} | OF_C,
 }
 # Typed numbers stay small, so that a walk is quick.
@@ -163,6 +166,16 @@ def press_a_button(walk):
     if name == "Open in Explore":
         return Done(name, BUTTONS[name], page="explore")
     return Done(name, BUTTONS[name], "seed" if name == "Re-roll" else None)
+
+
+def use_a_lesson(walk):
+    """Guess, click a phrase or a control, or turn the page."""
+    kinds = [".guesses button", ".phrase", ".options button:enabled", ".turn"]
+    if found := [each for kind in kinds if (each := walk.page.locator(f"{kind}:visible").all())]:
+        target = walk.random.choice(walk.random.choice(found))
+        words = target.inner_text()
+        target.click(force=True)  # A second guess is ignored.
+        return Done(f"click {words}", {"lesson"} | FOLLOWERS["lesson"])
 
 
 def unfold_the_settings(walk):
@@ -311,6 +324,7 @@ WEIGHTS = {
     turn_a_control: 8,
     use_a_popover: 6,
     press_a_button: 5,
+    use_a_lesson: 10,
     unfold_the_settings: 1,
     click_a_card: 2,
     touch_the_plot: 4,

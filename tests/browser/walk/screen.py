@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from urllib.parse import parse_qsl, urlsplit
 
 from fuzzyviz.clustering import METHODS
+from fuzzyviz.course.catalog import built_in
+from fuzzyviz.course.settings import written
 from fuzzyviz.data.presets import PRESETS, load_preset
 from fuzzyviz.studies.results.tables import ROW_KINDS
 from fuzzyviz.ui.controls.data import SOURCES
 from fuzzyviz.ui.controls.fit import SCALES
-from fuzzyviz.ui.lessons import LESSONS
+from fuzzyviz.ui.lessons.experiment import values_in_force
 from fuzzyviz.ui.pages.results import SECTIONS
 from fuzzyviz.ui.results.plots import DETAILS
 from fuzzyviz.ui.state.link import from_query
@@ -26,18 +28,24 @@ LOOK = """() => {
     const controls = all("[data-testid=stElementContainer][class*='--']")
         .filter((widget) => widget.checkVisibility())
         .map((widget) => [widget.className.match(/st-key-(\\w+)--\\d/)?.[1], shown(widget)]);
-    const player = document.querySelector("[data-testid=player]");
+    const player = document.querySelector(":not([hidden]) > [data-testid=player]");
     const main = document.querySelector("[data-test-script-state=notRunning] [data-testid=stMain]");
     const layout = player?.querySelector(".panel .js-plotly-plot")?.layout;
     return {
         url: location.href,
         entry: navigation.currentEntry.key,
         place: navigation.currentEntry.index,
-        busy: !main?.querySelector("[data-testid=stMarkdown], [data-testid=stAlert]")
-            || Boolean(main.querySelector(".st-key-player") && !player?.dataset.resting),
+        busy: !main?.querySelector("[data-testid=stMarkdown], [data-testid=stAlert], .fuzzyviz-lesson")
+            || Boolean(main.querySelector("figure[aria-busy=true], [data-dragging=itself]"))
+            || Boolean(main.querySelector(".st-key-player:not(:has(.holder[hidden]))"))
+                && !player?.dataset.resting,
+        knobs: Object.fromEntries(
+            all(".knob").map((knob) => [knob.name, knob.querySelector("input, [aria-pressed=true]").value]),
+        ),
         controls: Object.fromEntries(controls.filter(([field]) => field)),
         heading: document.querySelector(".st-key-heading p")?.innerText ?? "",
-        alerts: all("[data-testid=stAlert], [data-testid=stException]").map((each) => each.innerText),
+        alerts: all("[data-testid=stAlert], [data-testid=stException], .problem")
+            .map((each) => each.innerText),
         titles: player ? all(".panel .title", player).map((title) => title.textContent) : [],
         painted: player ? { ...player.dataset } : {},
         findings: document.querySelector(".findings p")?.innerText ?? "",
@@ -55,6 +63,7 @@ class Screen:
     place: int
     busy: bool
     controls: dict
+    knobs: dict
     heading: str
     alerts: list
     titles: list
@@ -98,7 +107,9 @@ def check(screen, table):
         assert screen.findings.startswith(METHODS[now["method"]].name), "Another fit is described."
     elif not screen.titles or screen.titles == ["Nothing to cluster yet"]:
         assert now["source"] == "drawn" or any(map(REFUSALS.search, screen.alerts)), "There is no picture."
-    elif screen.page != "lessons":
+    elif screen.page == "lessons":
+        _check_lesson(screen, values_in_force(built_in().lessons[now["lesson"]], now))
+    else:
         _check_picture(screen, now, table, features)
 
 
@@ -106,6 +117,14 @@ def _features(now, table):
     if now["source"] == "upload":
         return table[1] if table else ()
     return load_preset(now["preset"]).features if now["source"] == "preset" else ("x", "y")
+
+
+def _check_lesson(screen, values):
+    assert screen.knobs == {name: written(values[name]) for name in screen.knobs}, "A control is elsewhere."
+    m = values["m"] if METHODS[values["method"]].has_m else 1
+    assert (float(screen.painted["m"]), int(screen.painted["c"])) == (m, values["c"]), (
+        "Another fit is painted."
+    )
 
 
 def _check_picture(screen, now, table, features):
@@ -133,13 +152,6 @@ def _check_picture(screen, now, table, features):
 
 def _shows(field, now, shown, features):
     value = now[field]
-    if field.startswith("lesson_") and value is None:
-        field = field.removeprefix("lesson_")
-        value = (
-            now[field]
-            if field == "c" and now["lesson_data"] == "mine"
-            else LESSONS[now["lesson"] - 1].experiment[field]
-        )
     words = {
         "source": SOURCES,
         "scale": SCALES,
@@ -156,8 +168,6 @@ def _shows(field, now, shown, features):
         "detail": DETAILS | ({"lines": "Means"} if len(features) == 1 else {}),
         "rows": ROW_KINDS | {"unstable": ("Least", "Most typical")},
         "sweep": {"c": "How many", "m": "How fuzzy"},
-        "lesson": {number: f"{number} ·" for number in range(1, 9)},
-        "lesson_data": {"lesson": "The lesson", "mine": "Mine"},
     }
     if field in words:
         return shown.startswith(words[field][value])

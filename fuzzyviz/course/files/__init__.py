@@ -1,0 +1,1 @@
+"""From a lesson's file to a `Lesson`. Its text is only ever parsed, and never run."""

@@ -1,0 +1,86 @@
+"""A run on pixels: the pixels in colour space, and the picture with its segments and membership maps."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fuzzyviz.data.dataset import sample_positions
+from fuzzyviz.figures import style
+from fuzzyviz.figures.animation import Animation, Track
+from fuzzyviz.figures.frames import Frames
+from fuzzyviz.studies.run import Replay
+
+DRAWN_PIXELS = 1_400
+# Between two tiles, as a share of a tile's longer side. A heading stands in the upper gap.
+GAP_ACROSS, GAP_DOWN = 0.05, 0.17
+
+
+def some_pixels(replay: Replay) -> Replay:
+    """The same run, seen in a sample of its pixels."""
+    sample = replay.dataset.subset(sample_positions(len(replay.dataset.values), DRAWN_PIXELS))
+    return Replay(sample, replace(replay.trace, X=sample.X), replay.order)
+
+
+def in_own_colors(plot: Animation, replay: Replay) -> Animation:
+    """Each point in the colour of its pixel. Its symbol still tells its cluster."""
+    colors = Track.of_frames(_bytes(replay.dataset.values)[None], np.zeros(len(replay.trace.steps), np.intp))
+    data = [
+        trace | {"marker": trace["marker"] | {"color": colors}} if trace.get("name") == "Points" else trace
+        for trace in plot.data
+    ]
+    return replace(plot, data=data)
+
+
+def picture_tiles(replay: Replay, shape: tuple[int, int], only_step: int | None) -> Animation:
+    """The picture, each pixel in its strongest centre's colour, and a map for each cluster."""
+    frames, (height, width) = Frames.of(replay, len(replay.dataset.values), only_step), shape
+    pixels, steps = _opaque(replay.dataset.values), frames.frame_of_step
+    # Before there are centres, one colour stands for all.
+    blank = _opaque(replay.dataset.values.mean(axis=0, keepdims=True)).repeat(len(pixels), axis=0)
+    segments = [
+        blank if source is None else _opaque(source.centers[replay.order])[assigned]
+        for source, assigned in zip(frames.sources, frames.assigned, strict=True)
+    ]
+    tiles: list[tuple[str, dict[str, Any]]] = [
+        ("<b>Picture</b>", _image(Track.of_frames(pixels.reshape(1, *shape, 4), np.zeros_like(steps)))),
+        ("<b>Segments</b>", _image(Track.of_frames(np.reshape(segments, (-1, *shape, 4)), steps))),
+    ]
+    for i in range(replay.c):
+        z = Track.of_frames(frames.percents[..., i].reshape(-1, *shape), steps)
+        name = f'<span style="color:{style.color(i)}">{style.glyph(i)}</span> <b>Cluster {i + 1}</b>'
+        tiles.append((name, _membership_map(z)))
+
+    across = 2 if len(tiles) * height <= 6 * width else int(np.ceil(np.sqrt(len(tiles) * height / width)))
+    gap, heading = GAP_ACROSS * max(shape), GAP_DOWN * max(shape)
+    data, headings = [], []
+    for place, (name, trace) in enumerate(tiles):
+        left, top = place % across * (width + gap), place // across * (height + heading)
+        data.append(trace | {"x0": left + 0.5, "dx": 1, "y0": top + 0.5, "dy": 1, "zsmooth": "fast"})
+        headings.append(style.heading(name, top) | {"xref": "x", "yref": "y", "x": left})
+    hidden = {"visible": False, "fixedrange": True, "constrain": "domain"}
+    layout = style.layout(
+        margin=dict.fromkeys("lrtb", 2),
+        xaxis=hidden | {"range": [0, across * (width + gap) - gap]},
+        yaxis=hidden | {"range": [top + height, -heading], "scaleanchor": "x", "constraintoward": "top"},
+        annotations=headings,
+    )
+    return Animation(layout, data)
+
+
+def _image(source: Track) -> dict[str, Any]:
+    return {"type": "image", "source": source, "hoverinfo": "skip"}
+
+
+def _membership_map(percents: Track) -> dict[str, Any]:
+    scale = {"zmin": 0, "zmax": 100, "colorscale": [[0, style.DARK], [1, "#ffffff"]], "showscale": False}
+    return scale | {"type": "heatmap", "z": percents, "hovertemplate": "%{z}%<extra></extra>"}
+
+
+def _bytes(colors: NDArray[np.float64]) -> NDArray[np.uint8]:
+    return colors.round().clip(0, 255).astype(np.uint8)
+
+
+def _opaque(colors: NDArray[np.float64]) -> NDArray[np.uint8]:
+    return _bytes(np.column_stack([colors, np.full(len(colors), 255)]))

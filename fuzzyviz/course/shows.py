@@ -1,0 +1,117 @@
+"""A lesson's figure: the player's show, with only the parts that the lesson speaks of."""
+
+from dataclasses import replace
+from math import isnan, nan
+from typing import TypedDict
+
+import numpy as np
+
+from fuzzyviz.course.chart import chart_figure
+from fuzzyviz.course.lesson import Lesson
+from fuzzyviz.course.measures import MEASURES, Moment, label_of
+from fuzzyviz.course.pictures.figures import in_own_colors, picture_tiles, some_pixels
+from fuzzyviz.course.settings import Values, idle_knobs
+from fuzzyviz.data.dataset import Dataset
+from fuzzyviz.errors import ValidationError
+from fuzzyviz.figures.animation import Animation
+from fuzzyviz.figures.view import Axes, View
+from fuzzyviz.player.messages import Show
+from fuzzyviz.player.show import build_show
+from fuzzyviz.studies.run import Run
+
+LAYER_PARTS = ("heatmap", "ellipses", "trails", "strays")
+PARTS = (*LAYER_PARTS, "score", "shared", "formulas", "curves", "matrix", "arithmetic", "warnings")
+USUAL_PARTS = frozenset(("heatmap", "ellipses", "score"))
+
+
+class Notes(TypedDict):
+    """What the article says around the player. `article.js` has the same type."""
+
+    readings: list[tuple[str, str]]
+    remarks: list[str]
+    """What the safeguards did, and what the fit found wrong."""
+    idle: list[str]
+    """The controls that mean nothing for this run."""
+    slots: list[str]
+    """What each of the player's two side figures is, or nothing."""
+    hasArithmetic: bool
+    """A picked point's arithmetic takes the place of both."""
+
+
+class LessonShow(Show):
+    notes: Notes
+
+
+def lesson_view(values: Values, dataset: Dataset) -> View:
+    point = np.flatnonzero(dataset.rows == values["row"] - 1)
+    mixed: dict[str, Axes] = {"pca": None, "clusters": "clusters"} if len(dataset.features) > 2 else {}
+    axes = mixed.get(values["plane"], (values["x"], values["y"]))
+    picked = int(point[0]) if len(point) else None
+    return View(axes=axes, point=picked, aspect=1.45, equal_scales=values["scales"] == "equal")
+
+
+def lesson_show(
+    lesson: Lesson,
+    values: Values,
+    result: Run,
+    view: View,
+    picture: tuple[int, int] | None = None,
+    on_other_data: bool = False,
+) -> LessonShow:
+    """`picture` is the height and width of the picture whose pixels were clustered."""
+    drawn = some_pixels(result) if picture else result
+    title = f"{result.settings.record.label} on {result.dataset.name}"
+    show = build_show([drawn], view, titles=[title])
+    (panel,), (curves, matrix) = show["panels"], show["side"]
+    unwanted = [part.title() for part in LAYER_PARTS if part not in lesson.parts]
+    plot = replace(
+        panel["plot"], data=[each for each in panel["plot"].data if each.get("name") not in unwanted]
+    )
+    panel["plot"] = in_own_colors(plot, drawn) if picture else plot
+    for step in panel["steps"]:
+        for part in {"score", "shared"} - lesson.parts:
+            step.pop(part, None)  # type: ignore[misc]
+        if "formulas" not in lesson.parts:
+            step.pop("rule", None)
+
+    now = Moment(lesson.experiment, result, values["row"])
+    figures = {
+        name: figure for name, figure in (("curves", curves), ("matrix", matrix)) if name in lesson.parts
+    }
+    if lesson.chart and not on_other_data:
+        marked = [_number(name, now) for name in lesson.chart.measures]
+        figures["chart"] = chart_figure(lesson, lesson.chart, values, result, marked)
+    if picture:
+        figures = {"pictures": picture_tiles(result, picture, view.only_step)}
+    # The player's first slot is for curves, whose ticks wait for a moving hand to pause.
+    slots = ["curves", ""] if list(figures) == ["curves"] else ["", "", *figures][-2:]
+    has_arithmetic = "arithmetic" in lesson.parts and not picture
+    show["side"] = [figures.get(name, Animation({})) for name in slots]
+    show["arithmetic"] = show["arithmetic"] if has_arithmetic else None
+    show["layers"], show["footnote"] = [], ""
+
+    has_remarks = "warnings" in lesson.parts or on_other_data
+    numbers = {name: _number(name, now) for name in lesson.readings}
+    notes = Notes(
+        readings=[
+            (label_of(name, result), _written(name, each))
+            for name, each in numbers.items()
+            if not isnan(each)
+        ],
+        remarks=[*result.trace.safeguards, *result.diagnoses] if has_remarks else [],
+        idle=idle_knobs(values) + ["dataset", "columns"] * on_other_data,
+        slots=slots,
+        hasArithmetic=has_arithmetic,
+    )
+    return {**show, "notes": notes}
+
+
+def _number(name: str, now: Moment) -> float:
+    try:
+        return float(MEASURES[name].of(now))
+    except ValidationError:  # No point is picked, or the data is not the lesson's.
+        return nan
+
+
+def _written(name: str, number: float) -> str:
+    return f"{number:z{MEASURES[name].digits}}".replace("-", "−").replace("inf", "∞")

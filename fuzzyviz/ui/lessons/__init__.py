@@ -1,0 +1,1 @@
+"""What the Lessons page needs beside the course itself."""
