@@ -236,7 +236,7 @@ def test_the_colour_bar_stays_from_before_there_are_clusters(page, app_url, data
     expect(bars).to_have_count(1)
     page.get_by_label("Speed").select_option("2")
     player.press("Space")
-    expect(player).to_have_attribute("data-step", "3")
+    expect(player).not_to_have_attribute("data-step", re.compile("^[012]$"))
     expect(bars.filter(has_text="Membership in cluster 1")).to_be_visible()
 
 

@@ -195,3 +195,7 @@ def test_frames_never_wait_and_make_way_for_pages(monkeypatch):
         assert turns.take("other")
         turns.give_back()
     assert turns.pause(was_served=True) == 0
+    assert turns.take("slow")
+    now[0] += 1
+    turns.give_back()
+    assert turns.pause(was_served=False) < 0.5 < turns.pause(was_served=True)

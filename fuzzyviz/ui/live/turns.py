@@ -41,7 +41,10 @@ class Turns:
     def pause(self, was_served: bool) -> float:
         """Seconds for a hand to wait before it asks again: the time that the other hands' frames take."""
         others = len(self._hands) - 1
-        return self._cost * (others if was_served else max(1, others / 3))
+        if was_served:
+            return self._cost * others
+        # Another hand's slow frame must not keep this one away for long after the server is free.
+        return min(self._cost * max(1, others / 3), HAND_SECONDS / 2)
 
     @contextmanager
     def drawing_a_page(self) -> Iterator[None]:
