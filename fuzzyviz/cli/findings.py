@@ -15,10 +15,10 @@ from fuzzyviz.studies.results.sentences import all_sentences
 EXAMPLE_ROWS = 10
 
 
-def findings_record(found: Findings, crossed: Sequence[str]) -> dict[str, Any]:
+def findings_record(found: Findings, crossed: Sequence[str], with_rows: bool) -> dict[str, Any]:
     """Plain lists and numbers. Those of features are in the order of the fit's features."""
     moments, kinds = found.profiles.in_units, [kind for kind in tables.row_kinds(found) if kind != "all"]
-    examples = {kind: tables.rows_of_kind(found, kind)[:EXAMPLE_ROWS] for kind in kinds}
+    examples = {kind: tables.rows_of_kind(found, kind)[:EXAMPLE_ROWS] for kind in kinds if with_rows}
     return {
         "sentences": all_sentences(found),
         "names": found.cluster_names,

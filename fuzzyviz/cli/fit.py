@@ -82,7 +82,8 @@ def fit_file(arguments: Namespace) -> None:
             progress.begin("Checking stability")
             found = found.with_stability(resamples, progress.share)
         progress.begin("Scoring")
-        report = report_of(table, result, choice) | {"results": findings_record(found, arguments.cross)}
+        report = report_of(table, result, found, choice)
+        report["results"] = findings_record(found, arguments.cross, with_rows=arguments.json)
         progress.begin("Writing")
         if arguments.output:
             write_file(arguments.output, memberships_file(found))

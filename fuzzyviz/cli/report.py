@@ -20,6 +20,7 @@ from fuzzyviz.clustering.arrays import Floats
 from fuzzyviz.data.tables import Table
 from fuzzyviz.phrases import counted, printable
 from fuzzyviz.studies.fit import Fit
+from fuzzyviz.studies.results.findings import Findings
 
 LINE_WIDTH = 100
 FEATURES_SHOWN = 40
@@ -27,7 +28,7 @@ FEATURES_SHOWN = 40
 Report = dict[str, Any]
 
 
-def report_of(table: Table, result: Fit, choice: GroupCount | None) -> Report:
+def report_of(table: Table, result: Fit, found: Findings, choice: GroupCount | None) -> Report:
     dataset, settings, model, warnings = result.dataset, result.settings, result.model, result.diagnoses
     n_rows, (centers, _, priors) = len(dataset.values), result.cluster_parts
     notes = list(dataset.notes)
@@ -50,7 +51,7 @@ def report_of(table: Table, result: Fit, choice: GroupCount | None) -> Report:
         "seed": settings.seed,
         "choice": choice and _choice_of(choice),
         "safeguards": list(model.safeguards_),
-        "n_strays": int(fits_no_cluster(model.typicality(dataset.X)).sum()),
+        "n_strays": int(fits_no_cluster(found.typicality).sum()),
         "n_iter": int(model.n_iter_),
         "converged": bool(model.converged_),
         "sizes": np.bincount(result.assigned, minlength=settings.c).tolist(),

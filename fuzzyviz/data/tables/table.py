@@ -114,7 +114,7 @@ class Table:
     hidden_columns: frozenset[str] = frozenset()
     """The columns that the workbook hides, if those are not to be used."""
 
-    @property
+    @cached_property
     def columns(self) -> tuple[str, ...]:
         return tuple(self.cells.columns)
 

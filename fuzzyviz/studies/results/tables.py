@@ -99,15 +99,16 @@ def rows_of_kind(found: Findings, kind: str) -> NDArray[np.intp]:
     """Positions in the data set, from the best example of this kind."""
     if kind == "typical":  # Each cluster's nearest row, then each one's second nearest, and so on.
         # A row with gaps is near only in the columns that it has, so whole rows go first.
-        nearest = np.lexsort((found.at(found.distances, found.assigned), np.isnan(found.values).sum(axis=1)))
-        places = pd.Series(np.argsort(nearest)).groupby(found.assigned).rank()
-        return np.lexsort((found.assigned, places))
+        keys = found.at(found.distances, found.assigned), np.isnan(found.values).sum(axis=1), found.assigned
+        places = np.concatenate([np.arange(size) for size in found.sizes])
+        return np.lexsort(keys)[np.argsort(places, kind="stable")]
     if kind == "ambiguous":  # Crisp memberships tie, and then the rows nearest to a border come first.
         own, second = (found.at(found.distances, each) for each in (found.assigned, found.runner_up))
         with np.errstate(invalid="ignore"):
             return np.lexsort((second - own, -found.ambiguity))
     if kind == "stray":
-        return np.lexsort((found.typicality, ~found.is_stray))[: found.is_stray.sum()]
+        strays = np.flatnonzero(found.is_stray)
+        return strays[np.argsort(found.typicality[strays], kind="stable")]
     if kind == "unstable":
         stability = _checked(found)
         return np.argsort(stability.rows, kind="stable")[: np.sum(~stability.is_stable)]

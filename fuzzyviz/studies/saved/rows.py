@@ -44,12 +44,12 @@ def model_columns(table: Table, columns: tuple[str, ...]) -> dict[str, NDArray[n
     """The table's numbers for each of the model's columns, under the table's own names."""
     numbers, found = table.possible_numbers, {}
     for name in (table.columns[place] for place in _places(table.columns, columns)):
-        words = table.cells[name][table.is_point & ~missing(table.cells[name])]
-        if name not in numbers and len(words):
+        cells = table.cells[name]
+        if name not in numbers and len(words := cells[table.is_point & ~missing(cells)]):
             raise ValidationError(
                 f"{quoted(name)} must hold numbers, but starts with {quoted(words.iloc[0])}."
             )
-        found[name] = numbers.get(name, np.full(len(table), np.nan))
+        found[name] = numbers[name] if name in numbers else np.full(len(table), np.nan)
     return found
 
 

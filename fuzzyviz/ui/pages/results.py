@@ -1,5 +1,7 @@
 """Results: what the clusters are, and how sure that is."""
 
+from contextlib import nullcontext
+
 import streamlit as st
 
 from fuzzyviz.studies.fit import fit
@@ -52,7 +54,11 @@ def page(data: ChosenData) -> None:
             ):
                 plane_and_color_controls(dataset)
         results_downloads(found, view_of(me.experiment, dataset))
-    with stage:
+    # The check of stability has a bar of its own.
+    with (
+        nullcontext() if me.experiment["section"] == "stability" else busy("Describing the clusters…"),
+        stage,
+    ):
         with st.container(gap="xsmall"):
             summary(found)
         tied(
