@@ -10,6 +10,7 @@ NAMES = (
     "choice",
     "scaling",
     "tables",
+    "growth",
     "stepping",
     "start_study",
     "waits",
