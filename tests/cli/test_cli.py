@@ -161,14 +161,17 @@ def test_bad_input_is_one_line_and_changes_nothing(capsys, tmp_path, arguments, 
 def test_without_a_command_it_serves_the_app(monkeypatch, capsys):
     calls = []
 
-    def serve(*arguments, open_browser, public_names):
-        calls.append((*arguments, open_browser, *public_names))
+    def serve(*arguments, open_browser, public_names, lessons):
+        calls.append((*arguments, open_browser, lessons, *public_names))
         raise ValidationError("The port is in use.")
 
     monkeypatch.setattr("fuzzyviz.ui.server.serve", serve)
     options = ["--port", "8080", "--base-path", "lab", "--no-browser", "--allow-host", "lab.invalid"]
     assert main([]) == main(options) == 2
-    assert calls == [("127.0.0.1", None, "", True), ("127.0.0.1", 8080, "lab", False, "lab.invalid")]
+    assert calls == [
+        ("127.0.0.1", None, "", True, None),
+        ("127.0.0.1", 8080, "lab", False, None, "lab.invalid"),
+    ]
     assert capsys.readouterr().err == "fuzzyviz: The port is in use.\n" * 2
 
 
