@@ -1,7 +1,9 @@
 """The clusters at one moment of a fit, and the memberships that they give any points."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,8 +13,9 @@ from fuzzyviz import defaults
 from fuzzyviz.clustering.arrays import Flags, Floats
 from fuzzyviz.clustering.engines.choosing import in_memory
 from fuzzyviz.clustering.engines.gaps import GapEngine
-from fuzzyviz.clustering.engines.protocol import Engine, Measure, blank_moments
+from fuzzyviz.clustering.engines.protocol import Engine, Measure, Order, blank_moments
 from fuzzyviz.clustering.inputs import unmasked
+from fuzzyviz.clustering.matrices import diagonals, seen_along, unfolded
 from fuzzyviz.clustering.methods.covariances import link_metric, write_metrics
 from fuzzyviz.clustering.methods.record import Method
 from fuzzyviz.clustering.methods.registry import METHODS
@@ -35,8 +38,8 @@ class Clusters:
     #: The d² at which a possibilistic membership is ½. They are 1 for other methods.
     bandwidths: Floats = field(repr=False)
     centers: Floats
-    #: Fuzzy covariances, (c, p, p). Those of a method that learns shapes include the ridge.
-    covariances: Floats = field(repr=False)
+    #: The `covariances` as they are kept: whole, as diagonals (see `matrices`), or with a height of 0.
+    compact: Floats = field(repr=False)
     priors: Floats
     #: An engine measures |W δ|² + offset. W is lower triangular, (c, p, p), or only a diagonal, (c, 1, p).
     whitening: Floats = field(repr=False)
@@ -49,6 +52,8 @@ class Clusters:
     #: The safeguards that shaped them: a covariance model, and a noise cluster.
     modelling: Modelling | None = field(default=None, repr=False)
     noise: Noise | None = field(default=None, repr=False)
+    #: Works out the part of the covariances that a fixed norm did not need.
+    pending: Callable[[Order], Floats] | None = field(default=None, repr=False)
 
     @classmethod
     def with_norm(cls, method: Method, m: float, centers: Floats, norm: Floats) -> "Clusters":
@@ -59,7 +64,7 @@ class Clusters:
             m if method.has_m else 1.0,
             np.ones(c),
             np.array(centers, dtype=np.float64, order="C"),
-            np.zeros((c, p, p)),
+            np.empty((c, 0, p)),
             np.full(c, 1 / c),
             norm[None].repeat(c, axis=0),
             np.zeros(c),
@@ -74,11 +79,27 @@ class Clusters:
         """Clusters of the given shapes, with a ridge only where one is singular."""
         c, p = centers.shape
         centers, covariances, priors = (np.array(a, order="C") for a in (centers, covariances, priors))
-        spreads = np.sqrt(np.abs(covariances.diagonal(axis1=1, axis2=2)).max(axis=0))
+        spreads = np.sqrt(np.abs(diagonals(covariances)).max(axis=0))
         spreads[spreads == 0] = 1.0
-        learned = np.empty((c, p, p)), np.empty(c), np.empty((c, p)), np.empty(c, dtype=np.bool_)
+        learned = np.empty(covariances.shape), np.empty(c), np.empty((c, p)), np.empty(c, dtype=np.bool_)
         write_metrics(link_metric(method.metric), 0.0, spreads, covariances, priors, *learned)
         return cls(method.key, m, np.ones(c), centers, covariances, priors, *learned)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle holds covariances, never the rows that they are pending from."""
+        return {**vars(self), "compact": self.covariances, "pending": None} if self.pending else vars(self)
+
+    @cached_property
+    def covariances(self) -> Floats:
+        """Fuzzy covariances, (c, p, p). Those of a method that learns shapes include the ridge."""
+        return self.pending(2) if self.pending else unfolded(self.compact)
+
+    @cached_property
+    def variances(self) -> Floats:
+        """Their diagonals, (c, p)."""
+        if self.compact.shape[1]:
+            return diagonals(self.compact)
+        return diagonals(self.pending("diagonal")) if self.pending else np.zeros(self.centers.shape)
 
     @property
     def record(self) -> Method:
@@ -100,28 +121,35 @@ class Clusters:
 
     @property
     def pooled(self) -> Floats:
-        """The mean covariance, Σ P F."""
-        return (self.priors[:, None, None] * self.covariances).sum(axis=0)
+        """The mean covariance, Σ P F, of clusters that learn shapes. It is as compact as theirs."""
+        return (self.priors[:, None, None] * self.compact).sum(axis=0)
 
     @property
     def is_euclidean(self) -> bool:
         """Whether every cluster measures plain distance."""
         return not self.record.metric and self.whitening.shape[1] == 1 and bool((self.whitening == 1).all())
 
-    @property
+    @cached_property
     def norm_matrices(self) -> Floats:
         """The matrices A of the quadratic forms δᵀAδ that the distances use, (c, p, p)."""
         if self.whitening.shape[1] == 1:
-            return self.whitening**2 * np.eye(self.centers.shape[1])
+            return unfolded(self.whitening**2)
         return self.whitening.mT @ self.whitening
 
     @property
     def shapes(self) -> Floats:
         """The inverse of each cluster's metric, sized to its spread: the ellipsoid that its distance sees."""
-        if self.record.metric:
-            return self.covariances
-        sizes = self._mean_d2() / self.centers.shape[1]
-        return sizes[:, None, None] * np.linalg.inv(self.norm_matrices[0])
+        return unfolded(self._compact_shapes())
+
+    def shapes_along(self, basis: Floats) -> Floats:
+        """basisᵀ `shapes` basis, (c, q, q), without making p × p matrices where diagonals will do."""
+        return seen_along(self._compact_shapes(), basis)
+
+    def covariances_along(self, basis: Floats) -> Floats:
+        """The same for `covariances`. Pending ones are not kept, since a trace has many."""
+        if self.pending and "covariances" not in vars(self):
+            return seen_along(self.pending(2), basis)
+        return seen_along(self.compact if self.record.metric else self.covariances, basis)
 
     def memberships(self, X: ArrayLike) -> Floats:
         """The membership of each row of X in each cluster, (n, c)."""
@@ -136,7 +164,10 @@ class Clusters:
 
     def typicality(self, X: ArrayLike) -> Floats:
         """How well each row of X fits its nearest cluster, from 0 to 1, (n,). See `fits_no_cluster`."""
-        engine, covariances = self._engine(X), self.covariances
+        engine, covariances = self._engine(X), self.compact
+        if not self.record.metric:
+            has_ample_rows = typicality.has_ample_rows(self.sizes, engine.p).any()
+            covariances = self.covariances if has_ample_rows else self.variances[:, None]
         if self.record.bandwidths:  # Such a cluster weighs only its core, so it gets its whole mean d².
             covariances = covariances * (self.bandwidths / (self._mean_d2() + 1e-300))[:, None, None]
         if self.modelling is None:
@@ -162,16 +193,18 @@ class Clusters:
         """The marginal clusters in the coordinates (x − origin) @ basis, for an orthonormal (p, q) basis."""
         axes = np.asarray(basis, dtype=np.float64)
         centers = (self.centers - np.asarray(origin, dtype=np.float64)) @ axes
-        covariances = axes.T @ self.covariances @ axes
         if self.record.metric:
+            covariances = self.covariances_along(axes)
             projected = Clusters.with_covariances(self.record, self.m, centers, covariances, self.priors)
             return replace(projected, n=self.n)
         if self.is_euclidean:
             norm = np.ones((1, axes.shape[1]))
         else:
             norm = whitening_of(axes.T @ np.linalg.solve(self.norm_matrices[0], axes))
-        projected = replace(Clusters.with_norm(self.record, self.m, centers, norm), n=self.n)
-        projected.covariances[:], projected.priors[:] = covariances, self.priors
+        projected = Clusters.with_norm(self.record, self.m, centers, norm)
+        projected = replace(
+            projected, n=self.n, priors=self.priors, pending=lambda _: self.covariances_along(axes)
+        )
         if not self.record.bandwidths:
             return projected
         # A bandwidth is a mean squared distance, so it shrinks as those do.
@@ -238,11 +271,19 @@ class Clusters:
             centers, whitening, offsets = centers.take(rows, 0), whitening.take(rows, 0), offsets.take(rows)
             whitening[c], offsets[c] = 0.0, self.noise.offset
             log_widths = log_widths if self.noise.log_widths is None else self.noise.log_widths
-        covariances = self.covariances[: c if method.metric else 0]
+        covariances = self.compact[: c if method.metric else 0]
         # Compiled rules refuse read-only bandwidths, which a model mapped from disk has.
         return Measure(centers, whitening, offsets, self.bandwidths.copy(), self.m, covariances, log_widths)
 
+    def _compact_shapes(self) -> Floats:
+        if self.record.metric:
+            return self.compact
+        W, sizes = self.whitening[0], self._mean_d2() / self.centers.shape[1]
+        return sizes[:, None, None] * (W**-2 if len(W) == 1 else np.linalg.inv(W.T @ W))
+
     def _mean_d2(self) -> Floats:
+        if self.whitening.shape[1] == 1:
+            return np.maximum((self.whitening[:, 0] ** 2 * self.variances).sum(axis=1), 0)
         return np.maximum((self.norm_matrices * self.covariances).sum(axis=(1, 2)), 0)
 
     def _engine(self, X: ArrayLike) -> Engine:
@@ -258,5 +299,7 @@ def gaussians(centers: Floats, covariances: Floats, priors: Floats) -> Clusters:
 
 
 def whitening_of(covariance: Floats) -> Floats:
-    """The lower triangular W with WᵀW = covariance⁻¹."""
-    return gaussians(np.zeros((1, len(covariance))), covariance[None], np.ones(1)).whitening[0] * np.sqrt(2)
+    """The lower triangular W with WᵀW = covariance⁻¹, or for a diagonal its diagonal."""
+    return gaussians(np.zeros((1, covariance.shape[1])), covariance[None], np.ones(1)).whitening[0] * np.sqrt(
+        2
+    )

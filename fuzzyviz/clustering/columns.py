@@ -1,5 +1,7 @@
 """What the columns are like (their spread, and which repeat others)."""
 
+from contextlib import suppress
+
 import numpy as np
 
 from fuzzyviz.clustering.arrays import Flags, Floats
@@ -39,9 +41,14 @@ def total_covariance(centers: Floats, covariances: Floats, priors: Floats) -> Fl
 
 def collinear(covariance: Floats, varies: Flags) -> list[int]:
     """The varying columns that are linear in earlier ones, by a Cholesky factorisation that skips them."""
+    kept = varies & (covariance.diagonal() > 0)
+    own = covariance if kept.all() else covariance[np.ix_(kept, kept)]
+    with suppress(np.linalg.LinAlgError):  # LAPACK's own is much quicker to find that there are none.
+        if (np.linalg.cholesky(own).diagonal() ** 2 > _COLLINEAR * own.diagonal()).all():
+            return []
     factor, found = np.zeros(covariance.shape), []
     for a, variance in enumerate(covariance.diagonal().tolist()):
-        if varies[a] and variance > 0:
+        if kept[a]:
             unexplained = covariance[a] - factor @ factor[a]
             if unexplained[a] > _COLLINEAR * variance:
                 factor[:, a] = unexplained / unexplained[a] ** 0.5

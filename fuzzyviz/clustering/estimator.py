@@ -1,5 +1,6 @@
 """What the estimators of all methods share: the way from rows to a result. `scikit.py` builds on it."""
 
+import math
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -15,8 +16,8 @@ from fuzzyviz.clustering.arrays import Callback, Floats, Integers
 from fuzzyviz.clustering.clusters import Clusters
 from fuzzyviz.clustering.engines.choosing import engine_for
 from fuzzyviz.clustering.engines.protocol import Engine
-from fuzzyviz.clustering.loop import with_covariances
 from fuzzyviz.clustering.methods.registry import METHODS
+from fuzzyviz.clustering.pending import with_pending
 from fuzzyviz.clustering.prepared import Prepared, RawGuard
 from fuzzyviz.clustering.quality.diagnoses import ClusteringWarning, diagnose
 from fuzzyviz.clustering.safeguards import plan, wording
@@ -125,13 +126,23 @@ class Estimator:
         on_iteration: Callback | None = None,
         warn: bool = True,
         feature_names: Sequence[str] | None = None,
+        most_values: float = math.inf,
     ) -> Trace:
-        """`fit`, but return every half-step. The trace refers to X, so leave X unchanged."""
+        """`fit`, but return every half-step. The trace refers to X, so leave X unchanged.
+
+        It is refused once the covariances of its steps hold more than `most_values` numbers.
+        """
         if inputs.is_dask(X):
             raise ValidationError("A trace needs its rows in memory: trace a sample of the Dask array.")
-        trace = self._fit(X, sample_weight, on_iteration or _do_nothing, warn, feature_names, traced=True)
+        trace = self._fit(
+            X, sample_weight, on_iteration or _do_nothing, warn, feature_names, True, most_values
+        )
         assert trace is not None
         return trace
+
+    @property
+    def covariances_(self) -> Floats:
+        return self.clusters_.covariances  # On demand, since FCM's distances have no use for them.
 
     @property
     def merit_(self) -> float:
@@ -202,6 +213,7 @@ class Estimator:
         warn: bool,
         names: Sequence[str] | None,
         traced: bool,
+        most_values: float = math.inf,
     ) -> Trace | None:
         self.check_parameters()
         rows = inputs.as_table(X)
@@ -218,13 +230,13 @@ class Estimator:
         wishes = self._wishes(fit)
         start, fit = self._start(search, fit, wishes)
         if traced:
-            state, steps = fitting.run_traced(engine, start, fit, on_iteration)
+            state, steps = fitting.run_traced(engine, start, fit, on_iteration, most_values)
         else:
-            state = with_covariances(engine, fitting.run(engine, start, fit, on_iteration))
+            state = fitting.run(engine, start, fit, on_iteration)
+            if not fit.method.metric:
+                state = replace(state, clusters=with_pending(engine.twin(), state.clusters, state.previous))
 
-        strays = 0
-        if fit.has_noise:
-            strays = engine.weights.count_of(state.clusters.strays(engine))
+        if fit.has_noise:  # The engine still has the noise cluster's memberships among the others.
             state.clusters.assign(engine)
         labels = engine.labels()
         diagnoses = diagnose(engine, bounds, fit, state, engine.weights.sizes(labels, self.n_clusters), names)
@@ -234,7 +246,7 @@ class Estimator:
         self._remember_columns(X, engine.p)
         self.memberships_, self.labels_, self.diagnoses_ = everything.memberships(), labels, diagnoses
         self.seed_ = seed
-        self.safeguards_ = tuple(wording.sentences(state.clusters, strays, wishes.choose_m, names))
+        self.safeguards_ = tuple(wording.sentences(state.clusters, wishes.choose_m, names))
         self._remember(state)
         for diagnosis in diagnoses if warn else ():
             warnings.warn(diagnosis.message, ClusteringWarning, stacklevel=3)
@@ -301,7 +313,6 @@ class Estimator:
     def _remember(self, state: State) -> None:
         clusters = self.clusters_ = state.clusters
         self.centers_ = clusters.centers
-        self.covariances_ = clusters.covariances
         if "prior" in clusters.record.learns:
             self.priors_ = clusters.priors
         self.m_, self.noise_ = clusters.m, clusters.noise is not None

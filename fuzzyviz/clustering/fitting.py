@@ -6,11 +6,13 @@ from fuzzyviz.clustering.arrays import Callback
 from fuzzyviz.clustering.clusters import Clusters
 from fuzzyviz.clustering.engines.choosing import in_memory
 from fuzzyviz.clustering.engines.protocol import Engine, blank_moments
-from fuzzyviz.clustering.loop import finish, iterate, moments_of
+from fuzzyviz.clustering.loop import drawn_order, finish, iterate, moments_of
 from fuzzyviz.clustering.methods.moments import scatter
+from fuzzyviz.clustering.pending import with_pending
 from fuzzyviz.clustering.stages import Partition, Stage, State
 from fuzzyviz.clustering.starts.seeding import Start
 from fuzzyviz.clustering.trace import Step
+from fuzzyviz.errors import ValidationError
 
 
 def run(engine: Engine, start: Start, fit: Stage, on_iteration: Callback) -> State:
@@ -22,14 +24,22 @@ def run(engine: Engine, start: Start, fit: Stage, on_iteration: Callback) -> Sta
     return state
 
 
-def run_traced(engine: Engine, start: Start, fit: Stage, on_iteration: Callback) -> tuple[State, list[Step]]:
-    """The last state, and all the steps to it."""
+def run_traced(
+    engine: Engine, start: Start, fit: Stage, on_iteration: Callback, most_values: float
+) -> tuple[State, list[Step]]:
+    """The last state, and all the steps to it, whose covariances may hold `most_values` numbers."""
     partition, stages = start.partition, (*start.warm_ups, fit)
     shown = _begin(engine, partition)
     steps = [Step("start", stages[0].method.key, bool(start.warm_ups), 0, shown, shown)]
 
     for stage in stages:
-        for state in iterate(_engine_of(stage, engine), stage, partition, on_iteration, every_step=True):
+        own = _engine_of(stage, engine)
+        rows = own.twin()
+        for state in iterate(own, stage, partition, on_iteration, every_step=True):
+            if (most_values := most_values - state.clusters.compact.size) < 0:
+                raise ValidationError(_too_long(state, len(steps) // 2))
+            if (clusters := with_pending(rows, state.clusters, state.previous)) is not state.clusters:
+                state = replace(state, clusters=clusters)
             objective, change = state.objective, state.change
             if stage.sample is not None:  # Its curves are those of all rows, like the rest.
                 on_iteration()
@@ -42,6 +52,14 @@ def run_traced(engine: Engine, start: Start, fit: Stage, on_iteration: Callback)
             )
             partition = shown = state.clusters
     return state, steps
+
+
+def _too_long(state: State, iterations: int) -> str:
+    c, p = state.clusters.centers.shape
+    return (
+        f"{c} whole covariances in {p:,} features are too many to keep past iteration {iterations}. "
+        "Choose fewer columns or clusters, or FCM; or fit without keeping the steps, as fuzzyviz fit does."
+    )
 
 
 def _engine_of(stage: Stage, engine: Engine) -> Engine:
@@ -57,5 +75,6 @@ def _begin(engine: Engine, partition: Partition) -> Clusters | None:
         partition.assign(engine)
         return partition
     # Bare centres are drawn with the scatter of the memberships that they give.
-    moments = moments_of(engine, partition, partition.m, 2)
-    return replace(partition, covariances=scatter(moments)[: len(partition.centers)])
+    moments = moments_of(engine, partition, partition.m, drawn_order(engine.p))
+    sized = replace(partition, compact=scatter(moments)[: len(partition.centers)])
+    return with_pending(engine.twin(), sized, partition, about_means=False)

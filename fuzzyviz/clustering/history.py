@@ -26,12 +26,12 @@ class Iteration(NamedTuple):
     progress: Floats
 
 
-def blank_history(slots: int, whitening: Floats) -> Iteration:
-    """`whitening` stays as it is given, unless the method learns its own."""
+def blank_history(slots: int, whitening: Floats, height: int) -> Iteration:
+    """`whitening` stays as it is given, unless the method learns its own. `height` is the covariances'."""
     c, _, p = whitening.shape
     return Iteration(
         np.zeros((slots, c, p)),
-        np.zeros((slots, c, p, p)),
+        np.zeros((slots, c, height, p)),
         np.zeros((slots, c)),
         whitening[None].repeat(slots, axis=0),
         np.zeros((slots, c)),

@@ -2,8 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import typeof, types
@@ -19,11 +18,12 @@ from fuzzyviz.clustering.engines.numba.compiling import (
     interpreted,
 )
 from fuzzyviz.clustering.engines.numba.engine import NumbaEngine
-from fuzzyviz.clustering.engines.protocol import Engine, Measure, blank_moments
+from fuzzyviz.clustering.engines.protocol import Engine, Measure, Order, blank_moments
 from fuzzyviz.clustering.history import Iteration, blank_history, slot
+from fuzzyviz.clustering.matrices import WIDE, diagonals
 from fuzzyviz.clustering.methods.covariances import link_metric, write_metrics
-from fuzzyviz.clustering.methods.moments import scatter, statistics, write_statistics
-from fuzzyviz.clustering.safeguards.models import NO_MODELLING, Modelling, write_modelled
+from fuzzyviz.clustering.methods.moments import scatter, write_statistics
+from fuzzyviz.clustering.safeguards.models import NO_MODELLING, SHARED, Modelling, is_diagonal, write_modelled
 from fuzzyviz.clustering.safeguards.noise import FIRST_PRIOR, Noise, background
 from fuzzyviz.clustering.stages import Partition, Stage, State
 
@@ -123,40 +123,40 @@ def iterate(
     """Yield states, from the memberships of `partition` on, and leave the engine with those of the last,
     which include any noise cluster's.
 
-    Without `every_step`, states may be skipped, and a method that needs no covariances leaves them at zero.
+    Without `every_step`, states may be skipped. A fixed norm may leave covariances out: see `pending`.
     """
     method, (c, p), n = stage.method, partition.centers.shape, float(engine.weights.count)
     weight = engine.weights.total
-    needs_covariances = every_step or method.metric or method.bandwidths
-    moments = moments_of(engine, partition, stage.m, 2 if needs_covariances else 1)
-    bandwidths = method.bandwidths(scatter(moments), partition.centers) if method.bandwidths else np.ones(c)
-    whitening = (np.zeros((p, p)) if method.metric else stage.norm)[None].repeat(c + stage.has_noise, axis=0)
+    moments = moments_of(engine, partition, stage.m, _order(stage, c, n, every_step))
+    height, bandwidths = moments.shape[1] - 1, np.ones(c)
+    if method.bandwidths:
+        bandwidths = method.bandwidths(diagonals(scatter(moments)), partition.centers)
+    norm = np.zeros((height, p)) if method.metric else stage.norm
+    whitening = norm[None].repeat(c + stage.has_noise, axis=0)
     if len(moments) != len(whitening) or stage.log_widths is not None:
         moments = _handed_over(partition, stage, moments)
-    whitening[c:] = 0.0
+    if stage.has_noise:
+        whitening[c] = 0.0
 
     loop, target, rule, batch = _plan(engine, stage, whitening)
-    settings = _settings(stage, rule, bandwidths, c, n)
+    settings = _settings(stage, rule, bandwidths, c, n, height)
     if every_step:
         batch = min(batch, _LONGEST_TRACED_BATCH)
 
     for done in range(0, stage.max_iter, batch):
         on_iteration()
         count = min(batch, stage.max_iter - done)
-        history = blank_history(count if every_step else min(count, 2), whitening)
-        history.offsets[:, c:] = stage.noise_d2
+        history = blank_history(count if every_step else min(count, 2), whitening, height)
+        if stage.noise_d2 < math.inf:
+            history.offsets[:, c] = stage.noise_d2
         count = loop(target, settings, count, partition.centers, moments, history)
-        for t in range(0 if every_step else max(count - 2, 0), count):
-            *arrays, progress = new = slot(history, t)
-            objective, change, model = progress.tolist()
-            noise = modelling = None
-            if stage.has_noise:
-                noise = Noise(float(new.offsets[c]), float(new.priors[c]), stage.log_widths)
-                arrays = [array[:c] for array in arrays]
-                objective += weight * math.log1p(-noise.prior)
-            if settings.model != 0:
-                modelling = Modelling(int(model), *settings.modelling[1:])
-            clusters = Clusters(method.key, stage.m, bandwidths, *arrays, n, modelling, noise)  # type: ignore
+        # `pending` needs the clusters before the last, if these are without covariances.
+        for t in range(0 if every_step else max(count - (1 if method.metric else 2), 0), count):
+            new = slot(history, t)
+            objective, change, _ = new.progress.tolist()
+            clusters = _clusters(stage, settings, new)
+            if clusters.noise:
+                objective += weight * math.log1p(-clusters.noise.prior)
             if every_step or t == count - 1:
                 yield State(clusters, partition, done + t + 1, objective, change, change < stage.tol, weight)
             partition = clusters
@@ -164,7 +164,34 @@ def iterate(
             return
 
 
-def _settings(stage: Stage, rule: Any, bandwidths: Floats, c: int, n: float) -> _Settings:
+def _clusters(stage: Stage, settings: _Settings, new: Iteration) -> Clusters:
+    arrays: list[Any] = list(new[:-1])
+    c, noise, modelling = settings.c, None, None
+    if len(new.priors) > c:
+        noise = Noise(new.offsets.item(c), new.priors.item(c), stage.log_widths)
+        arrays = [array[:c] for array in arrays]
+    if settings.model != 0:
+        modelling = Modelling(int(new.progress[2]), *settings.modelling[1:])
+        if modelling.model < SHARED and new.covariances.shape[1] >= WIDE:
+            # Copies, so that a trace lets go of the whole matrices.
+            arrays = [(diagonals(each)[:, None] if each.ndim == 3 else each).copy() for each in arrays]
+    return Clusters(stage.method.key, stage.m, settings.bandwidths, *arrays, settings.n, modelling, noise)  # type: ignore
+
+
+def _order(stage: Stage, c: int, n: float, every_step: bool) -> Order:
+    """The moments that a stage needs. Each step of a trace needs a size to be drawn with."""
+    if stage.method.metric:
+        return "diagonal" if stage.modelling and is_diagonal(stage.modelling, c, n) else 2
+    if every_step:
+        return drawn_order(len(stage.spreads))
+    return "diagonal" if stage.method.bandwidths else 1
+
+
+def drawn_order(p: int) -> Order:
+    return 2 if p < WIDE else "diagonal"
+
+
+def _settings(stage: Stage, rule: Any, bandwidths: Floats, c: int, n: float, height: int) -> _Settings:
     method, p = stage.method, len(stage.spreads)
     modelling = stage.modelling if method.metric else None
     return _Settings(
@@ -179,7 +206,7 @@ def _settings(stage: Stage, rule: Any, bandwidths: Floats, c: int, n: float) -> 
         n,
         _link_model(write_modelled) if modelling else 0,
         modelling or NO_MODELLING,
-        np.empty((3 if modelling else 0, p, p)),
+        np.empty((3 if modelling else 0, height, p)),
         np.zeros(p * method.log_distance) if stage.log_widths is None else stage.log_widths,
     )
 
@@ -190,7 +217,7 @@ def _handed_over(partition: Partition, stage: Stage, moments: Floats) -> Floats:
     if not stage.has_noise:
         return moments[:c]
     if len(moments) == c:
-        moments = np.concatenate([moments, np.zeros_like(moments[:1])])
+        moments = np.concatenate([moments, np.zeros((1, *moments.shape[1:]))])
     if not (isinstance(partition, Clusters) and partition.noise and partition.noise.prior):
         moments[c, 0, 0] = max(moments[c, 0, 0], FIRST_PRIOR * moments[:, 0, 0].sum())
     return moments
@@ -199,7 +226,7 @@ def _handed_over(partition: Partition, stage: Stage, moments: Floats) -> Floats:
 def _plan(engine: Engine, stage: Stage, whitening: Floats) -> tuple[Any, Any, Any, int]:
     """The form of `alternate` to call, the engine and rule as it takes them, and the iterations per call."""
     rule = stage.method.update_memberships
-    if type(engine) is NumbaEngine and engine.chunk_count(whitening) == 1:
+    if type(engine) is NumbaEngine and engine.is_small(whitening):
         target = kernel.as_engine(engine.workspace(len(whitening)))
         return alternate, target, kernel.link_rule(rule), engine.batch(whitening)
     return interpreted(alternate), engine, rule, 1
@@ -212,17 +239,7 @@ def finish(engine: Engine, stage: Stage, partition: Partition, on_iteration: Cal
     return last
 
 
-def with_covariances(engine: Engine, state: State) -> State:
-    """The state with the covariances that `finish` leaves out for a fixed norm."""
-    if state.clusters.record.metric:
-        return state
-    moments = moments_of(engine, state.previous, state.clusters.m, 2)
-    covariances = statistics(moments, state.previous.centers)[1]
-    state.clusters.assign(engine)
-    return replace(state, clusters=replace(state.clusters, covariances=covariances))
-
-
-def moments_of(engine: Engine, partition: Partition, m: float, order: Literal[1, 2]) -> Floats:
+def moments_of(engine: Engine, partition: Partition, m: float, order: Order) -> Floats:
     """Give the engine the partition's memberships, and return their moments with w = u^m.
 
     Those of any noise cluster come last.
@@ -243,9 +260,7 @@ def moments_of(engine: Engine, partition: Partition, m: float, order: Literal[1,
     return engine.take_moments(partition.centers, m, order)
 
 
-def _moments_of_random_copies(
-    engine: Engine, seed: int, origins: Floats, m: float, order: Literal[1, 2]
-) -> Floats:
+def _moments_of_random_copies(engine: Engine, seed: int, origins: Floats, m: float, order: Order) -> Floats:
     """Repeated rows would each draw their own memberships, so the copies of a weighted row do too."""
     parts, copies = [], engine.weights.copies
     for first in range(0, copies, _COPIES_AT_ONCE):

@@ -63,7 +63,8 @@ class State:
     """Where a stage stands after a whole iteration."""
 
     clusters: Clusters
-    #: What gave the memberships from which these clusters were estimated.
+    #: What gave the memberships from which these clusters were estimated. `finish` keeps it up to date
+    #: only for a fixed norm.
     previous: Partition
     iteration: int
     objective: float

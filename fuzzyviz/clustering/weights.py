@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from fuzzyviz.clustering.arrays import Flags, Floats, Integers
+from fuzzyviz.clustering.arrays import Floats, Integers
 
 _GOLDEN_RATIO = (5**0.5 - 1) / 2
 # Rows of fractional weights are sampled as at least this many copies, so that a light row still gets some.
@@ -55,12 +55,6 @@ class RowWeights:
         if self.values is None or not self.whole:
             return np.asarray(np.bincount(labels, minlength=c))
         return np.bincount(np.asarray(labels), self.values, minlength=c).astype(np.int64)
-
-    def count_of(self, flags: Flags) -> int:
-        """How many observations are flagged."""
-        return int(
-            flags.sum() if self.values is None or not self.whole else self.values[np.asarray(flags)].sum()
-        )
 
     @cached_property
     def _ends(self) -> Floats:

@@ -33,13 +33,3 @@ def check_clusters(c: int, n_rows: int) -> None:
         raise ValidationError(f"{c} clusters need at least {c} rows, and there are {n_rows}.")
     if c > (most := min(MAX_CLUSTERS, MAX_MEMBERSHIPS // n_rows)):
         raise ValidationError(f"{c} clusters are too many for {n_rows:,} rows: the limit is {most}.")
-
-
-def check_trace(c: int, n_features: int, max_iter: int) -> None:
-    """The player keeps every cluster's covariance at every iteration."""
-    if max_iter * c * n_features**2 > MAX_TRACED_VALUES:
-        raise ValidationError(
-            f"{c} clusters in {n_features:,} features are too many to keep for {max_iter} iterations. "
-            "Choose fewer columns or clusters, or a lower iteration cap; or run fuzzyviz fit without --html, "
-            "which keeps no steps."
-        )

@@ -47,7 +47,7 @@ class Ellipses:
             update_of_step = update_of_step.clip(max=0)
         centers = plane.to_axes(np.array([each.centers for each in updates]))
         shapes = np.array(
-            [plane.basis.T @ (u.covariances if fcm_covariances else u.shapes) @ plane.basis for u in updates]
+            [(u.covariances_along if fcm_covariances else u.shapes_along)(plane.basis) for u in updates]
         )
         return cls(outlines(centers, shapes, plane)[:, replay.order], update_of_step)
 

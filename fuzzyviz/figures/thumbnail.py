@@ -43,9 +43,7 @@ def _thumbnail(
         layout, ellipses = style.layout(xaxis={}, yaxis={}), []
     else:
         layout = plane_layout(plane, plane.frame(positions, aspect))
-        corners = outlines(
-            plane.to_axes(clusters.centers), plane.basis.T @ clusters.shapes @ plane.basis, plane
-        )
+        corners = outlines(plane.to_axes(clusters.centers), clusters.shapes_along(plane.basis), plane)
         ellipses = [
             line(None, style.color(i), 1.5) | {"x": x, "y": y} for i, (x, y) in enumerate(corners[order])
         ]

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from fuzzyviz.clustering import Clusters, Trace
 from fuzzyviz.data.dataset import Dataset
-from fuzzyviz.data.limits import check_trace
+from fuzzyviz.data.limits import MAX_TRACED_VALUES
 from fuzzyviz.studies.fit import Fit, OnIteration, estimator_for
 from fuzzyviz.studies.settings import Settings
 
@@ -47,8 +47,7 @@ class Run(Replay, Fit):
 
 def run(dataset: Dataset, settings: Settings, on_iteration: OnIteration = None) -> Run:
     model, options = estimator_for(dataset, settings, on_iteration)
-    check_trace(settings.c, len(dataset.features), settings.max_iter)
     began = perf_counter()
-    trace = model.trace(dataset.X, **options)
+    trace = model.trace(dataset.X, most_values=MAX_TRACED_VALUES, **options)
     seconds, order = perf_counter() - began, np.arange(settings.c)
     return Run(dataset=dataset, order=order, settings=settings, model=model, trace=trace, seconds=seconds)

@@ -2,7 +2,6 @@
 
 import math
 import pickle
-import re
 
 import numpy as np
 import pytest
@@ -19,7 +18,7 @@ from fuzzyviz.clustering.engines import choosing
 from fuzzyviz.clustering.engines.numpy import NumpyEngine
 from fuzzyviz.clustering.safeguards import models
 from fuzzyviz.clustering.safeguards.fuzzifier import safe_m
-from fuzzyviz.clustering.safeguards.ties import tie_floor
+from fuzzyviz.clustering.safeguards.ties import tie_floors
 from fuzzyviz.defaults import COVARIANCE_MODELS
 from tests.clustering.samples import ari, blobs, each_method, each_record, groups, kinds, textbook
 
@@ -58,6 +57,10 @@ def test_no_columns_unit_or_origin_matters(Method):
 
 def test_the_floor_is_the_variance_of_a_step_or_of_a_spike():
     rng = np.random.default_rng(0)
+
+    def tie_floor(ordered, deviation):
+        return tie_floors(np.append(ordered, [np.nan] * 9)[None], np.array([deviation]))[0]
+
     assert tie_floor(np.sort(rng.integers(5, size=500)) * 3.0, 4.2) == pytest.approx(9 / 12)
     spiked = np.concatenate([np.zeros(301), np.sort(rng.exponential(size=699))])
     assert tie_floor(spiked, 1.0) == pytest.approx(2 * math.pi * 0.3**2 / 12)
@@ -136,7 +139,7 @@ def test_stray_rows_are_set_aside_counted_and_marked(Method):
     model = Method(random_state=0)
     trace = model.trace(WITH_CODES)
     assert model.noise_ and ari(LABELS, model) == 1
-    assert re.fullmatch("[345] stray rows were set aside.", model.safeguards_[-1])  # And a far tail or two.
+    assert model.safeguards_[-1] == "A noise cluster takes the weight of stray rows."
     assert trace.safeguards == model.safeguards_
     assert fits_no_cluster(model.typicality(WITH_CODES))[-3:].all()
     assert model.score(WITH_CODES) == pytest.approx(model.score_)

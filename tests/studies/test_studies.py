@@ -149,11 +149,12 @@ def test_the_script_repeats_the_run(make_source, chosen, tmp_path, monkeypatch, 
     assert f"{shown.memberships()[0, 0]:.4f}" in capsys.readouterr().out.partition("membership_1")[2]
 
 
-def test_a_trace_too_wide_to_keep_is_refused_before_it_starts():
-    wide = Dataset.from_values("", np.random.default_rng(0).random((20, 130)), tuple(map(str, range(130))))
-    with pytest.raises(ValidationError, match="lower iteration cap"):
-        run(wide, Settings("fcm"))
-    assert run(wide, Settings("fcm", max_iter=5)).trace.n_iter <= 5
+def test_a_thousand_features_are_traced_unless_whole_covariances_are_kept_too_long():
+    wide = Dataset.from_values("", np.random.default_rng(0).random((20, 1000)), tuple(map(str, range(1000))))
+    for method in "fcm", "gk", "gg":
+        assert run(wide, Settings(method)).memberships().shape == (20, 3)
+    with pytest.raises(ValidationError, match="1,000 features are too many to keep past iteration 1"):
+        run(wide, Settings("gk", c=8, init="random", tol=0))
 
 
 def test_a_lone_point_is_named_by_its_row_in_the_file():

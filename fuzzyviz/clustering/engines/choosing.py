@@ -14,7 +14,10 @@ from fuzzyviz.clustering.engines.protocol import Engine, MemoryEngine
 def in_memory(rows: Floats, weights: Floats | None = None) -> MemoryEngine:
     """The compiled engine, unless compiling is switched off or cells are missing."""
     usual = NumbaEngine if compiling.ENABLED else NumpyEngine
-    return GapEngine(rows, weights, usual) if inputs.has_gaps(rows) else usual(rows, weights)
+    engine = usual(rows, weights)
+    if inputs.has_gaps(engine.bounds()) and inputs.has_gaps(rows):  # Infinity spoils the bounds too.
+        return GapEngine(rows, weights, usual)
+    return engine
 
 
 def engine_for(rows: Any, weights: Floats | None = None) -> Engine:

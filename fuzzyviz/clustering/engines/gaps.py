@@ -11,11 +11,13 @@ for a plain norm, and the marginal Mahalanobis distance for a learned one. A mix
 covariance of δ_M given δ_K, as in the EM of Ghahramani and Jordan (1994), so that no cluster shrinks.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from typing import Self
 
 import numpy as np
 
-from fuzzyviz.clustering.arrays import Floats, Integers
+from fuzzyviz.clustering.arrays import Floats
+from fuzzyviz.clustering.engines.numba import completion
 from fuzzyviz.clustering.engines.numpy import NumpyEngine
 from fuzzyviz.clustering.engines.protocol import Measure, MemoryEngine
 from fuzzyviz.clustering.engines.random import random_memberships
@@ -23,8 +25,6 @@ from fuzzyviz.clustering.methods.rules import MembershipRule
 
 _CELLS_AT_ONCE = 2**18
 _DONORS = 500
-# Keeps A_MM invertible where a cluster has collapsed.
-_JITTER = 1e-13
 
 
 class GapEngine(MemoryEngine):
@@ -34,13 +34,12 @@ class GapEngine(MemoryEngine):
         self, rows: Floats, weights: Floats | None, usual: Callable[[Floats, Floats | None], MemoryEngine]
     ) -> None:
         super().__init__(rows, weights)
-        counts = np.isnan(rows).sum(axis=1)
+        is_whole, step = ~np.isnan(rows).any(axis=1), max(_CELLS_AT_ONCE // self.p, 1)
+        holed = np.flatnonzero(~is_whole)
+        parts = [(np.flatnonzero(is_whole), usual)] * bool(is_whole.any())
+        parts += [(holed[first : first + step], Block) for first in range(0, len(holed), step)]
         self._parts = [
-            (
-                part,
-                (Block if counts[part[0]] else usual)(rows[part], None if weights is None else weights[part]),
-            )
-            for part in _parts(counts, self.p)
+            (part, make(rows[part], None if weights is None else weights[part])) for part, make in parts
         ]
 
     def update_memberships(
@@ -58,8 +57,15 @@ class GapEngine(MemoryEngine):
         if moments.shape[1] > 1 and not len(measure.covariances):
             # A fixed norm knows no covariances, so missing cells are taken to vary as the known ones do.
             known, columns = moments[:, :1, 0] - unknown, np.arange(1, self.p + 1)
-            moments[:, columns, columns] *= 1 + unknown / np.maximum(known, 1e-3 * unknown + 1e-300)
+            moments[:, np.minimum(columns, moments.shape[1] - 1), columns] *= 1 + unknown / np.maximum(
+                known, 1e-3 * unknown + 1e-300
+            )
         return objective, change
+
+    def twin(self) -> Self:
+        twin = super().twin()
+        twin._parts = [(part, engine.twin()) for part, engine in self._parts]
+        return twin
 
     def bounds(self) -> Floats:
         lows, highs = np.fmin.reduce(self.rows, initial=np.inf), np.fmax.reduce(self.rows, initial=-np.inf)
@@ -90,66 +96,59 @@ class GapEngine(MemoryEngine):
         return rows
 
 
-def _parts(counts: Integers, p: int) -> Iterator[Integers]:
-    """The whole rows, and then blocks of rows with equally many missing cells."""
-    for count in np.unique(counts).tolist():
-        rows = np.flatnonzero(counts == count)
-        size = max(_CELLS_AT_ONCE // (p + count**2), 1) if count else len(rows)
-        yield from (rows[first : first + size] for first in range(0, len(rows), size))
-
-
 class Block(NumpyEngine):
-    """Rows that each miss the same number k of cells, so that their small systems are solved together."""
+    """Rows that each miss some cells."""
 
     def __init__(self, rows: Floats, weights: Floats | None) -> None:
         super().__init__(rows, weights)
         self._is_missing = np.isnan(rows)
-        self._missing = np.nonzero(self._is_missing)[1].reshape(self.n, -1)
-        # Large tables have far fewer patterns of missing cells than rows.
-        self._patterns, pattern_of = np.unique(self._missing, axis=0, return_inverse=True)
-        self._pattern_of = pattern_of.reshape(-1)
+        counts = self._is_missing.sum(axis=1)
+        self._missing = np.nonzero(self._is_missing)[1].copy(), np.concatenate([[0], counts.cumsum()])
+        self._most_missing = int(counts.max())
         self.missing_weights = np.zeros(0)
 
     def update_memberships(
         self, rule: MembershipRule, measure: Measure, moments: Floats
     ) -> tuple[float, float]:
-        deltas, inverses, offsets = self.completion(measure)
-        w, objective, change = self._apply(rule, measure, deltas, offsets[:, self._pattern_of], moments)
+        w, objective, change = self._apply(rule, measure, *self.completion(measure), moments)
         self.missing_weights = w @ self._is_missing
-        if moments.shape[1] > 1:
-            cells = self._patterns[:, :, None] + 1, self._patterns[:, None, :] + 1
-            for i, (W, F) in enumerate(zip(measure.whitening, measure.covariances, strict=False)):
-                factor = ((W @ F) * W).sum() / self.p  # A = factor · F⁻¹
-                weights = np.bincount(self._pattern_of, w[i]) * factor
-                np.add.at(moments[i], cells, weights[:, None, None] * inverses[i])
+        for i, F in enumerate(measure.covariances if moments.shape[1] > 1 else ()):
+            W, squares = measure.whitening[i], moments[i, 1:, 1:]
+            if len(W) == 1:
+                doubt = self.missing_weights[i] * F[0]
+                squares += doubt if len(squares) == 1 else np.diag(doubt)
+            else:
+                (A, units), sums = _in_own_units(W), np.zeros_like(W)
+                completion.add_doubt(A, *self._missing, completion.make_room(self._most_missing), w[i], sums)
+                sums *= ((W @ F) * W).sum() / self.p / units / units[:, None]  # WᵀW is a multiple of F⁻¹.
+                squares += sums.diagonal() if len(squares) == 1 else sums
         return objective, change
 
-    def completion(self, measure: Measure) -> tuple[Floats, Floats, Floats]:
-        """For each cluster: each row's δ, and each pattern's A_MM⁻¹ and offset."""
-        (c, height, _), (count, k) = measure.whitening.shape, self._patterns.shape
-        deltas = np.where(self._is_missing, 0.0, self.rows - measure.centers[:, None])
-        inverses, offsets = np.zeros((c, count, k, k)), measure.offsets[:, None].repeat(count, axis=1)
-        rows = np.arange(self.n)[:, None]
+    def completion(self, measure: Measure) -> tuple[Floats, Floats]:
+        """Each row's δ and offset in each cluster."""
+        deltas = np.ascontiguousarray(np.where(self._is_missing, 0.0, self.rows - measure.centers[:, None]))
+        offsets, is_density = measure.offsets[:, None].repeat(self.n, axis=1), len(measure.log_widths) > 0
         for i, W in enumerate(measure.whitening):
             if not W.any():  # A background is flat, so each missing cell takes one side from its box.
-                if len(measure.log_widths):
-                    offsets[i] -= measure.log_widths[self._patterns].sum(axis=1)
-            elif height > 1 or len(measure.covariances):
-                lengths = np.linalg.norm(W, axis=0)  # In these units, A's diagonal is 1.
-                A = (W / lengths).T @ (W / lengths) + _JITTER * np.eye(self.p)
-                blocks, units = (
-                    A[self._patterns[:, :, None], self._patterns[:, None]],
-                    lengths[self._patterns],
+                offsets[i] -= self._is_missing @ measure.log_widths if is_density else 0
+                continue
+            units, log_dets = W[0], np.zeros(self.n)
+            if len(W) > 1:
+                A, units = _in_own_units(W)
+                deltas[i] *= units
+                completion.complete(
+                    A, *self._missing, completion.make_room(self._most_missing), deltas[i], log_dets
                 )
-                inverses[i] = np.linalg.inv(blocks) / units[:, :, None] / units[:, None]
-                pulls = ((deltas[i] * lengths) @ A * lengths)[rows, self._missing]
-                deltas[i, rows, self._missing] = -np.einsum(
-                    "kab,kb->ka", inverses[i, self._pattern_of], pulls
-                )
-                if len(measure.log_widths):
-                    log_dets = np.linalg.slogdet(blocks)[1] + 2 * np.log(units).sum(axis=1)
-                    offsets[i] += (log_dets - k * np.log(np.pi)) / 2
-        return deltas, inverses, offsets
+                deltas[i] /= units
+            if is_density:
+                offsets[i] += log_dets / 2 + self._is_missing @ np.log(units / np.pi**0.5)
+        return deltas, offsets
+
+
+def _in_own_units(W: Floats) -> tuple[Floats, Floats]:
+    """WᵀW with a diagonal of 1, and by what each column's δ must be multiplied to suit it."""
+    units = np.sqrt((W * W).sum(axis=0))
+    return (W / units).T @ (W / units), units
 
 
 def filled(rows: Floats, bounds: Floats) -> Floats:

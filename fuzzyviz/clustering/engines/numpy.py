@@ -1,12 +1,13 @@
 """The plain engine: a pass in NumPy. The compiled one computes the same, and this is the one to read."""
 
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from fuzzyviz.clustering.arrays import Floats
 from fuzzyviz.clustering.engines.protocol import Measure, MemoryEngine
 from fuzzyviz.clustering.engines.random import random_memberships
+from fuzzyviz.clustering.matrices import whitened
 from fuzzyviz.clustering.methods.rules import FARTHEST, Constants, MembershipRule
 
 
@@ -28,10 +29,10 @@ class NumpyEngine(MemoryEngine):
     ) -> tuple[Floats, float, float]:
         """The pass, given each cluster's δ to every row. Return the weights, objective and largest change."""
         c = len(measure.centers)
-        distances = np.empty((c, self.n))
+        distances = np.zeros((c, self.n))
         for i, W in enumerate(measure.whitening):
-            whitened = deltas[i] * W if len(W) == 1 else deltas[i] @ W.T
-            distances[i] = np.fmin((whitened**2).sum(axis=1) + offsets[i], FARTHEST)
+            if len(W):
+                distances[i] = np.fmin((whitened(deltas[i], W) ** 2).sum(axis=1) + offsets[i], FARTHEST)
 
         before = self._u if len(self._u) == c else np.zeros((c, self.n))
         u, w = before.copy(), np.zeros((c, self.n))
@@ -43,8 +44,16 @@ class NumpyEngine(MemoryEngine):
         w *= row_weights
         for i in range(c if moments.size else 0):
             one_and_delta = np.column_stack([np.ones(self.n), deltas[i]])
-            moments[i] = (w[i] * one_and_delta.T[: moments.shape[1]]) @ one_and_delta
+            if moments.shape[1] == 2:
+                moments[i] = w[i] @ one_and_delta, w[i] @ one_and_delta**2
+            else:
+                moments[i] = (w[i] * one_and_delta.T[: moments.shape[1]]) @ one_and_delta
         return w, float(np.sum(row_weights * parts)), float(np.abs(u - before).max(initial=0))
+
+    def twin(self) -> Self:
+        twin = super().twin()
+        twin.rows = self.rows.copy()  # These are the caller's, who may change them.
+        return twin
 
     def bounds(self) -> Floats:
         lows, highs = self.rows.min(axis=0, initial=np.inf), self.rows.max(axis=0, initial=-np.inf)

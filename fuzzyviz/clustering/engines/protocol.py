@@ -5,11 +5,12 @@ same time adds up the weighted moments from which the next clusters follow. So o
 
 Cluster i's moments are the matrix Σ w (1, δ)(1, δ)ᵀ, with δ = x − v_i: Σ w in the corner, Σ w δ in the rest
 of the first row, and Σ w δδᵀ in the lower triangle below. δ is taken from the centre, not from zero, so that
-far-off data loses no digits.
+far-off data loses no digits. Where only variances are wanted, a second row of Σ w δ² replaces the triangle.
 """
 
 from abc import ABC, abstractmethod
-from typing import Any, Literal, NamedTuple
+from copy import copy
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 
@@ -33,13 +34,19 @@ class Measure(NamedTuple):
     log_widths: Floats = np.empty(0)
 
 
-def blank_moments(c: int, p: int, order: Literal[0, 1, 2]) -> Floats:
-    """Room for no moments, for those of the centres, or for those of the covariances too."""
-    return np.empty((c, (0, 1, p + 1)[order], p + 1))
+#: Which moments a pass takes: none, those of the centres, and with them those of variances or covariances.
+Order = Literal[0, 1, "diagonal", 2]
+
+
+def blank_moments(c: int, p: int, order: Order) -> Floats:
+    return np.empty((c, 2 if order == "diagonal" else (0, 1, p + 1)[order], p + 1))
 
 
 class Engine(ABC):
     """n rows of p columns, with their weights and memberships."""
+
+    #: False if it is known that no cell is missing.
+    may_have_gaps = True
 
     def __init__(self, rows: Any, weights: Floats | None) -> None:
         self.rows = rows
@@ -72,7 +79,7 @@ class Engine(ABC):
         """A pass for the memberships alone, which Dask can put off until they are needed."""
         self.update_memberships(rule, measure, blank_moments(len(measure.centers), self.p, 0))
 
-    def take_moments(self, origins: Floats, m: float, order: Literal[1, 2]) -> Floats:
+    def take_moments(self, origins: Floats, m: float, order: Order) -> Floats:
         """The moments about `origins` of the memberships as they are, with w = u^m."""
         c = len(origins)
         moments, nothing = blank_moments(c, self.p, order), np.empty((c, 0, self.p))
@@ -80,6 +87,10 @@ class Engine(ABC):
             keep_memberships, Measure(origins, nothing, np.zeros(c), np.ones(c), m), moments
         )
         return moments
+
+    def twin(self) -> Self:
+        """An engine with the same rows, and memberships of its own."""
+        return copy(self)
 
     def take(self, rows: Integers) -> Floats:
         """The rows with these indices, in memory."""

@@ -18,7 +18,6 @@ from fuzzyviz.clustering.estimator import FuzzyEstimator
 from fuzzyviz.clustering.methods import fcm, norms
 from fuzzyviz.clustering.methods.record import COST, Method, Recipe
 from fuzzyviz.clustering.methods.wording import BY_PULL, CENTER, COVARIANCE, SHARE, Caption
-from fuzzyviz.clustering.stages import State
 
 
 def metric(log_det: float, prior: float, p: int) -> tuple[float, float]:
@@ -56,6 +55,10 @@ class GK(FuzzyEstimator):
         return self.centers_
 
     @property
+    def norm_matrices_(self) -> Floats:
+        return self.clusters_.norm_matrices
+
+    @property
     def norm_matrices(self) -> Floats:
         return self.norm_matrices_
 
@@ -63,10 +66,6 @@ class GK(FuzzyEstimator):
         super().check_parameters()
         inputs.one_of("distance", self.distance, ["euclidean"], " for GK, which learns its own norm")
         norms.check_distance(self.distance, self.distance_params)
-
-    def _remember(self, state: State) -> None:
-        super()._remember(state)
-        self.norm_matrices_ = state.clusters.norm_matrices
 
 
 METHOD = Method(

@@ -13,7 +13,7 @@ def write_statistics(
     moments: Floats, origins: Floats, centers: Floats, covariances: Floats, priors: Floats
 ) -> None:
     """With δ = x − origin and means weighted by w:  v = origin + mean δ,  F = mean δδᵀ − (mean δ)(mean δ)ᵀ,
-    and P ∝ Σ w. Covariances are written only if the moments go so far."""
+    and P ∝ Σ w. Of the covariances, as much is written as the moments hold."""
     c, p = centers.shape
     all_weight = 0.0
     for i in range(c):
@@ -24,7 +24,9 @@ def write_statistics(
         share = 1 / weight if weight > _EMPTY else 0.0  # A cluster without points stays where it is.
         for a in range(p):
             centers[i, a] = origins[i, a] + moments[i, 0, a + 1] * share
-        for a in range(moments.shape[1] - 1):
+        for a in range(p if moments.shape[1] == 2 else 0):
+            covariances[i, 0, a] = moments[i, 1, a + 1] * share - (moments[i, 0, a + 1] * share) ** 2
+        for a in range(p if moments.shape[1] > 2 else 0):
             for b in range(a + 1):
                 shifts = (moments[i, 0, a + 1] * share) * (moments[i, 0, b + 1] * share)
                 covariances[i, a, b] = covariances[i, b, a] = moments[i, a + 1, b + 1] * share - shifts
@@ -33,7 +35,7 @@ def write_statistics(
 def statistics(moments: Floats, origins: Floats) -> tuple[Floats, Floats, Floats]:
     """The centres, covariances and priors, as new arrays."""
     c, p = origins.shape
-    results = np.empty((c, p)), np.zeros((c, p, p)), np.empty(c)
+    results = np.empty((c, p)), np.empty((c, moments.shape[1] - 1, p)), np.empty(c)
     write_statistics(moments, origins, *results)
     return results
 
@@ -41,4 +43,4 @@ def statistics(moments: Floats, origins: Floats) -> tuple[Floats, Floats, Floats
 def scatter(moments: Floats) -> Floats:
     """The weighted mean of δδᵀ: a covariance about the moments' own origins, not about the means."""
     means = moments[:, 1:, 1:] / np.maximum(moments[:, :1, :1], _EMPTY)
-    return np.where(np.tri(means.shape[1], dtype=np.bool_), means, means.mT)
+    return means if means.shape[1] == 1 else np.where(np.tri(means.shape[1], dtype=np.bool_), means, means.mT)

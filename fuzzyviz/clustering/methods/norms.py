@@ -43,11 +43,6 @@ def fixed_norm(distance: str, params: Mapping[str, Any] | None, engine: Engine, 
     return whitening_of(covariance)
 
 
-def whitened(rows: Floats, norm: Floats) -> Floats:
-    """The rows in coordinates where this norm is the plain one."""
-    return rows * norm if len(norm) == 1 else rows @ norm.T
-
-
 def _covariance(engine: Engine, bounds: Floats) -> Floats:
     """The sample covariance: the moments of one cluster that holds every row."""
     middle, n = bounds.mean(axis=0)[None], engine.weights.count

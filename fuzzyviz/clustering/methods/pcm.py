@@ -29,9 +29,9 @@ from fuzzyviz.clustering.stages import State
 _NARROWEST = 1e-28
 
 
-def bandwidths(scatters: Floats, centers: Floats) -> Floats:
-    """η, the weighted mean of d²: the trace of the weighted mean of δδᵀ."""
-    return np.maximum(np.trace(scatters, axis1=1, axis2=2), _NARROWEST * (centers**2).sum(axis=1) + 1e-300)
+def bandwidths(squares: Floats, centers: Floats) -> Floats:
+    """η, the weighted mean of d²: the sum of each column's weighted mean of δ²."""
+    return np.maximum(squares.sum(axis=1), _NARROWEST * (centers**2).sum(axis=1) + 1e-300)
 
 
 def update_memberships(d2: PerCluster, u: PerCluster, w: PerCluster, constants: Constants) -> Value:

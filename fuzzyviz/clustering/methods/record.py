@@ -67,7 +67,7 @@ class Method:
     #: Whether the metric gives log d², because d² would overflow.
     log_distance: bool = False
     update_memberships: MembershipRule
-    #: Each cluster's fixed bandwidth, from the first weighted scatters about the centres, and those centres.
+    #: Each cluster's fixed bandwidth, from the first weighted means of δ² in each column, and the centres.
     bandwidths: Callable[[Floats, Floats], Floats] | None = None
     objective: Objective
     #: What each cluster has of its own in the distance, beside its centre.

@@ -90,7 +90,7 @@ class GathGeva(BaseEstimator):
         for name, value in vars(estimator).items():
             if name.endswith("_"):
                 setattr(self, name, value)
-        self.merit_ = estimator.merit_
+        self.merit_, self.covariances_ = estimator.merit_, estimator.covariances_
 
     def _check_partition(self, X: ArrayLike | None) -> None:
         if X is not None:

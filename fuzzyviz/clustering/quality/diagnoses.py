@@ -6,11 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from fuzzyviz import phrases
-from fuzzyviz.clustering.arrays import Floats, Integers
+from fuzzyviz.clustering.arrays import Flags, Floats, Integers
 from fuzzyviz.clustering.clusters import Clusters
 from fuzzyviz.clustering.columns import collinear, total_covariance
+from fuzzyviz.clustering.engines.choosing import in_memory
 from fuzzyviz.clustering.engines.protocol import Engine
 from fuzzyviz.clustering.inputs import column_name
+from fuzzyviz.clustering.loop import moments_of
+from fuzzyviz.clustering.methods.moments import scatter
 from fuzzyviz.clustering.stages import Stage, State
 
 # Two clusters are piled up if their centres are within this many standard deviations in every column ...
@@ -18,6 +21,9 @@ _PILED_GAP = 0.1
 # ... and their memberships are this alike (a cosine). The arms of a cross share a centre, but not points.
 _PILED_LIKENESS = 0.99
 _LIKENESS_SAMPLE = 2048
+_SPARE_ROWS, _CELLS_FOR_REPEATS = 16, 2**15
+# Among more columns a repeat harms only whole covariances, and looking for one takes p³ steps.
+_MOST_COLUMNS_COMPARED = 64
 # A cluster is flat in a column if its own variance there is under both of these shares.
 _FLAT_TO_RIDGE, _FLAT_TO_SPREAD = 1e-3, 1e-10
 _MOST_NAMED = 6
@@ -64,7 +70,7 @@ def diagnose(
     """All findings. `sizes` counts the rows that belong mostly to each cluster."""
     found = [
         *_column_findings(engine, bounds, state.clusters, names),
-        *_cluster_findings(engine, state.clusters, sizes.tolist()),
+        *_cluster_findings(engine, bounds, state.clusters, sizes.tolist()),
     ]
     if fit.method.learns_shape:
         found += _shape_findings(engine.weights.count, bounds, fit, state.clusters, sizes, names)
@@ -106,16 +112,7 @@ def _column_findings(
         )
     if engine.weights.count <= len(varies):  # With so few rows, some columns always follow from the others.
         return
-    if clusters.modelling is None:
-        covariance = total_covariance(clusters.centers, clusters.covariances, clusters.priors)
-        covariance.flat[:: len(varies) + 1] -= clusters.priors @ clusters.ridges
-    else:  # A model's covariances no longer tell.
-        rows = engine.take(engine.weights.scattered(_LIKENESS_SAMPLE))
-        rows = rows[~np.isnan(rows).any(axis=1)]
-        if len(rows) <= len(varies):
-            return
-        covariance = np.atleast_2d(np.cov(rows.T))
-    if repeats := [column_name(a, names) for a in collinear(covariance, varies)]:
+    if repeats := [column_name(a, names) for a in _repeats(engine, clusters, varies)]:
         yield Diagnosis(
             "collinear-column",
             f"The values in {listed(repeats)} follow exactly from earlier columns, so the same "
@@ -123,8 +120,33 @@ def _column_findings(
         )
 
 
-def _cluster_findings(engine: Engine, clusters: Clusters, sizes: list[int]) -> Iterator[Diagnosis]:
-    piles = _piles(engine, clusters)
+def _repeats(engine: Engine, clusters: Clusters, varies: Flags) -> list[int]:
+    """The columns that are linear in earlier ones."""
+    p = len(varies)
+    if clusters.modelling is None and clusters.record.metric:  # Its covariances tell, without another look.
+        covariance = total_covariance(clusters.centers, clusters.covariances, clusters.priors)
+        covariance.flat[:: p + 1] -= clusters.priors @ clusters.ridges
+        return collinear(covariance, varies)
+    if p > _MOST_COLUMNS_COMPARED and clusters.compact.shape[1] < p:
+        return []
+    # A few more rows than columns can show that there are none. It takes many to show that there are some.
+    for size in p + _SPARE_ROWS, max(_CELLS_FOR_REPEATS // p, _LIKENESS_SAMPLE, 2 * p):
+        rows = engine.take(engine.weights.scattered(size))
+        if engine.may_have_gaps:
+            rows = rows[~np.isnan(rows).any(axis=1)]
+        if len(rows) > p:
+            rows = rows - rows[0]  # So that a column of one value is exactly 0.
+            rows -= rows.sum(axis=0) / len(rows)
+            products = rows.T @ rows
+            if not (found := collinear(products, varies)) and products.diagonal()[varies].all():
+                return []
+    return found if len(rows) > p else []
+
+
+def _cluster_findings(
+    engine: Engine, bounds: Floats, clusters: Clusters, sizes: list[int]
+) -> Iterator[Diagnosis]:
+    piles = _piles(engine, bounds, clusters)
     if clusters.record.sums_to_one:
         advice = f"Try {'a smaller m, ' * clusters.record.has_m}fewer clusters or another start."
     else:
@@ -159,7 +181,7 @@ def _shape_findings(
     n: int, bounds: Floats, fit: Stage, clusters: Clusters, sizes: Integers, names: Sequence[str] | None
 ) -> Iterator[Diagnosis]:
     c, p = clusters.centers.shape
-    variances = clusters.covariances.diagonal(axis1=1, axis2=2) - clusters.ridges
+    variances = clusters.variances - clusters.ridges
     flat = variances < np.minimum(_FLAT_TO_RIDGE * clusters.ridges, _FLAT_TO_SPREAD * fit.spreads**2)
     flat &= (bounds[0] < bounds[1]) & ((sizes > 1) & ~clusters.collapsed)[:, None]
     if flat.any():
@@ -188,18 +210,26 @@ def _shape_findings(
         )
 
 
-def _piles(engine: Engine, clusters: Clusters) -> list[list[int]]:
+def _piles(engine: Engine, bounds: Floats, clusters: Clusters) -> list[list[int]]:
     """The sets of clusters that have become one."""
-    variances = clusters.covariances.diagonal(axis1=1, axis2=2)
     gaps = clusters.centers - clusters.centers[:, None]
-    close = (gaps * gaps <= (variances + variances[:, None]) * (_PILED_GAP**2 / 2)).all(axis=2)
-    if not clusters.record.sums_to_one:  # Such clusters do not compete for points, so likeness alone tells.
-        close = np.ones_like(close)
+
+    def are_close(variances: Floats) -> Flags:
+        """Clusters whose memberships need not sum to 1 do not compete for points, so likeness alone tells."""
+        limits = (variances + variances[:, None]) * (_PILED_GAP**2 / 2)
+        return np.asarray((gaps * gaps <= limits).all(axis=2) | (not clusters.record.sums_to_one))
+
+    # No standard deviation passes half the range, so pending variances are seldom needed.
+    close = are_close((bounds[1:] - bounds[:1]) ** 2 / 4 if clusters.pending else clusters.variances)
     if np.count_nonzero(close) <= len(gaps):
         return []
     from scipy.sparse.csgraph import connected_components  # Slow to import, and seldom needed.
 
-    u = clusters.memberships(engine.take(engine.weights.scattered(_LIKENESS_SAMPLE)))
+    sample = in_memory(engine.take(engine.weights.scattered(_LIKENESS_SAMPLE)))
+    if clusters.pending:
+        close = are_close(scatter(moments_of(sample, clusters, clusters.m, "diagonal"))[: len(gaps), 0])
+    clusters.assign(sample)
+    u = sample.memberships()
     products = u.T @ u
     lengths = np.sqrt(products.diagonal())
     count, pile_of = connected_components(close & (products > _PILED_LIKENESS * np.outer(lengths, lengths)))

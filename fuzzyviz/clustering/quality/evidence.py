@@ -1,12 +1,10 @@
 """The rows on which groups are counted: few enough to be quick, and with no valley that is an artefact."""
 
-import math
-
 import numpy as np
 
 from fuzzyviz.clustering.arrays import Floats, Integers
 from fuzzyviz.clustering.engines.gaps import filled
-from fuzzyviz.clustering.safeguards.ties import tie_floor
+from fuzzyviz.clustering.safeguards.ties import tie_floors
 from fuzzyviz.clustering.weights import RowWeights
 
 MOST_ROWS, MOST_COLUMNS = 2000, 50
@@ -47,7 +45,7 @@ def unskewed(rows: Floats) -> Floats | None:
         short, long = sorted([median - low, high - median])
         offsets = side * (column - median)
         below, above = -offsets.min(), offsets.max()
-        if long > _SKEWED * short and above > below > 0 and _tie_width(column) < _COARSE:
+        if long > _SKEWED * short and above > below > 0 and _tie_widths(column[:, None])[0] < _COARSE:
             # This origin puts the median halfway between the extremes.
             column[:] = side * np.log(offsets + below + below**2 / (above - below))
     return None if np.array_equal(logged, rows) else _standardised(logged)
@@ -55,8 +53,7 @@ def unskewed(rows: Floats) -> Floats | None:
 
 def untied(rows: Floats) -> Floats:
     """Tied values spread evenly over the interval that they stand for: no valley parts yes from no."""
-    widths = [_tie_width(column) for column in rows.T]
-    return rows + np.random.default_rng(0).uniform(-0.5, 0.5, rows.shape) * widths
+    return rows + np.random.default_rng(0).uniform(-0.5, 0.5, rows.shape) * _tie_widths(rows)
 
 
 def main_axes(rows: Floats) -> Floats:
@@ -71,8 +68,8 @@ def _standardised(rows: Floats) -> Floats:
     return np.asarray(rows / rows.std(axis=0))
 
 
-def _tie_width(column: Floats) -> float:
-    return math.sqrt(12 * tie_floor(np.sort(column), 1.0))
+def _tie_widths(rows: Floats) -> Floats:
+    return np.sqrt(12 * tie_floors(np.sort(rows.T), np.ones(rows.shape[1])))
 
 
 def _is_finely_measured(distinct: Floats) -> bool:

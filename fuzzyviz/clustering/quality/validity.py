@@ -94,7 +94,7 @@ def validity_indices(
     engine.set_memberships(u)
     origins = engine.take(np.array([u[:, i].argmax() for i in range(c)]))
     centers = statistics(engine.take_moments(origins, m, 1), origins)[0]
-    within = np.trace(engine.take_moments(centers, m, 2)[:, 1:, 1:], axis1=1, axis2=2).sum()
+    within = engine.take_moments(centers, m, "diagonal")[:, 1, 1:].sum()
     gap = min((np.square(centers[:i] - centers[i]).sum(axis=1).min() for i in range(1, c)), default=math.nan)
     indices["xb"] = math.inf if gap == 0 else float(within / (n * gap))
     if silhouette:

@@ -22,7 +22,7 @@ import numpy as np
 
 from fuzzyviz.clustering.arrays import Floats
 from fuzzyviz.clustering.engines.numba.compiling import compilable, compiled
-from fuzzyviz.clustering.methods.covariances import invert_cholesky
+from fuzzyviz.clustering.methods.covariances import invert, on_diagonal
 from fuzzyviz.defaults import COVARIANCE_MODELS
 
 SPHERE, SCALED_DIAGONAL, DIAGONAL, SHARED, SCALED, FULL = range(len(COVARIANCE_MODELS))
@@ -58,6 +58,13 @@ def is_affordable(model: int, c: int, n: float, p: float) -> bool:
     return parameter_count(model, c, p) <= n * max(p / 8, 1 / 3)
 
 
+def is_diagonal(modelling: Modelling, c: int, n: float) -> bool:
+    """Whether only the diagonals of covariances can matter."""
+    if modelling.model == CHEAPEST:
+        return not is_affordable(SHARED, c, n, float(modelling.varies.sum()))
+    return modelling.model < SHARED
+
+
 @compilable
 def price(n: float) -> float:
     """Of one parameter, in units of 2 log L: BIC's, with the 2π that it drops (after Draper 1995).
@@ -69,17 +76,23 @@ def price(n: float) -> float:
 
 @compiled
 def write_modelled(modelling: Modelling, n: float, covariances: Floats, priors: Floats, room: Floats) -> int:
-    """Replace each cluster's own covariance by the model's, and return the model. `room` is (3, p, p)."""
+    """Replace each cluster's own covariance by the model's, and return the model.
+
+    The covariances may be only diagonals, if `is_diagonal`. `room` has three matrices like them.
+    """
     model, floors, deviations, varies = modelling
     c, p = len(priors), len(floors)
     pooled, varying = room[0], 0.0
     for a in range(p):
         varying += varies[a]
+        for i in range(c):
+            covariances[i][on_diagonal(pooled, a)] += (
+                floors[a] if varies[a] else _CONSTANT * deviations[a] ** 2
+            )
+    for a in range(len(pooled)):
         for b in range(p):
             pooled[a, b] = 0.0
-    for i in range(c):
-        for a in range(p):
-            covariances[i, a, a] += floors[a] if varies[a] else _CONSTANT * deviations[a] ** 2
+        for i in range(c):
             for b in range(p):
                 pooled[a, b] += priors[i] * covariances[i, a, b]
 
@@ -107,8 +120,9 @@ def _misfit(
     room: Floats,
 ) -> float:
     """Σ P_i (log det G_i + trace(G_i⁻¹F_i)), or NaN if a G_i is singular. `write` puts G_i in F_i's place."""
-    pooled, shape, inverse = room[0], room[1], room[2]
-    p, varies = len(pooled), modelling.varies
+    p, varies = room.shape[2], modelling.varies
+    height = 1 if model < SHARED else p
+    pooled, shape, inverse = room[0], room[1, :height], room[2, :height]
     is_own, is_scaled = model in _OWN, model in _WITH_VOLUMES
     misfit = log_det = 0.0
     for i in range(len(priors)):
@@ -116,21 +130,23 @@ def _misfit(
         if is_own or i == 0:
             _write_shape(model, modelling, n, varying, own, rows / (rows + 1) * is_own, pooled, shape)
             if is_scaled or not write:
-                log_det = _invert(shape, model < SHARED, modelling.deviations, inverse)
+                log_det = invert(shape, 0.0, modelling.deviations, inverse)
         volume = 1.0
         if is_scaled or not write:
             trace = varying - p  # Each constant column adds 1.
             for a in range(p):
-                trace += inverse[a, a] * own[a, a]
-                for b in range(0 if model < SHARED else a):
+                trace += inverse[on_diagonal(inverse, a)] * own[on_diagonal(own, a)]
+                for b in range(a if height > 1 else 0):
                     trace += 2 * inverse[a, b] * own[a, b]
             if is_scaled and not math.isnan(log_det):
                 volume = (rows * trace / varying + 1) / (rows + 1)
             misfit += priors[i] * (log_det + varying * math.log(volume) + trace / volume)
         if write:
-            for a in range(p):
+            for a in range(len(own)):
                 for b in range(p):
-                    own[a, b] = shape[a, b] * (volume if varies[a] else 1.0)
+                    own[a, b] = shape[a, b] * volume if height > 1 else 0.0
+            for a in range(p):
+                own[on_diagonal(own, a)] = shape[on_diagonal(shape, a)] * (volume if varies[a] else 1.0)
     return misfit
 
 
@@ -147,36 +163,19 @@ def _write_shape(
 ) -> None:
     """The model's matrix before any λ. `trust` is the share that comes from the cluster's own covariance."""
     _, _, deviations, varies = modelling
-    p, radius2 = len(pooled), 0.0
+    p, radius2 = len(varies), 0.0
+    for a in range(p if model == SPHERE else 0):
+        radius2 += varies[a] * pooled[on_diagonal(pooled, a)] / deviations[a] ** 2 / varying
     for a in range(p):
-        radius2 += varies[a] * pooled[a, a] / deviations[a] ** 2 / varying
-    for a in range(p):
-        for b in range(p):
-            shape[a, b] = trust * own[a, b] + (1 - trust) * pooled[a, b] if a == b or model >= SHARED else 0.0
+        for b in range(p if len(shape) > 1 else 0):
+            shape[a, b] = trust * own[a, b] + (1 - trust) * pooled[a, b]
+        common = pooled[on_diagonal(pooled, a)]
+        variance = trust * own[on_diagonal(own, a)] + (1 - trust) * common
         if varies[a] and model == SPHERE:
-            shape[a, a] = radius2 * deviations[a] ** 2
+            variance = radius2 * deviations[a] ** 2
         elif varies[a] and model >= SHARED:
-            shape[a, a] += pooled[a, a] / n
-
-
-@compilable
-def _invert(shape: Floats, is_diagonal: bool, deviations: Floats, inverse: Floats) -> float:
-    """Write the lower triangle of the inverse, or only its diagonal. Return log det, or NaN if singular."""
-    p = len(shape)
-    if is_diagonal:
-        log_det = 0.0
-        for a in range(p):
-            inverse[a, a] = 1 / shape[a, a]
-            log_det += math.log(shape[a, a]) if shape[a, a] > 0 else math.nan
-        return log_det
-    log_det = invert_cholesky(shape, 0.0, deviations, inverse)
-    for a in range(p):  # (L⁻¹)ᵀL⁻¹ in place: row a needs only the rows from a on.
-        for b in range(a + 1):
-            inverse[a, b] *= inverse[a, a]
-        for j in range(a + 1, p):
-            for b in range(a + 1):
-                inverse[a, b] += inverse[j, a] * inverse[j, b]
-    return log_det
+            variance += common / n
+        shape[on_diagonal(shape, a)] = variance
 
 
 #: Stands in where compiled code needs a `Modelling` and the published rule holds.

@@ -14,7 +14,7 @@ from fuzzyviz.clustering.arrays import Floats
 from fuzzyviz.clustering.clusters import Clusters, whitening_of
 from fuzzyviz.clustering.engines.choosing import in_memory
 from fuzzyviz.clustering.loop import finish
-from fuzzyviz.clustering.methods.norms import whitened
+from fuzzyviz.clustering.matrices import whitened
 from fuzzyviz.clustering.safeguards import models
 from fuzzyviz.clustering.safeguards.fuzzifier import ALWAYS_SAFE, safe_m
 from fuzzyviz.clustering.safeguards.noise import Noise
@@ -54,6 +54,8 @@ def safeguarded_start(search: Search, fit: Stage, wishes: Wishes) -> tuple[Start
         return search.auto_start(fit), fit
     if fit.method.learns_shape or wishes.noise is True:
         found = scouting.scout(search, fit, _modelling(search, fit, wishes), bool(wishes.noise))
+        if fit.method.objective.is_likelihood and wishes.noise is not True and _only_needs_a_search(found):
+            return search.auto_start(fit), fit
     else:
         contest = search.contest(fit)
         if not _hints_at_strays(search, contest.leader()[1].clusters):
@@ -88,7 +90,7 @@ def _modelling(search: Search, fit: Stage, wishes: Wishes) -> models.Modelling |
 def _informed(search: Search, fit: Stage, wishes: Wishes, found: scouting.Findings) -> Stage:
     """The fit's stage, with the model, m and noise cluster that the scout's clusters call for."""
     clusters, typical = found.clusters, _typical_rows(search, found)
-    if fit.method.learns_shape and not _needs_no_model(clusters):
+    if fit.method.learns_shape and not _needs_no_model(clusters, clusters.sizes.min()):
         fit = replace(fit, modelling=clusters.modelling)
     if found.has_strays or wishes.noise is True:
         fit = _with_noise(fit, search.survey, clusters, typical)
@@ -109,10 +111,19 @@ def _has_no_choice(rows: Floats, c: int) -> bool:
     return len(set(rows[: 2 * c, 0].tolist())) <= c and len(np.unique(rows, axis=0)) <= c
 
 
-def _needs_no_model(clusters: Clusters) -> bool:
+def _only_needs_a_search(found: scouting.Findings) -> bool:
+    """Whether the groups are hard to find, as where they cross, but no safeguard has anything to do.
+
+    The published method's search is then better, since a model's imaginary row thickens thin groups.
+    """
+    clusters = found.clusters
+    return not (found.has_strays or found.is_settled) and _needs_no_model(clusters, clusters.sizes.mean() / 3)
+
+
+def _needs_no_model(clusters: Clusters, fewest_rows: float) -> bool:
     if clusters.modelling is None:
         return True
-    is_ample = clusters.sizes.min() >= _AMPLE_ROWS * clusters.centers.shape[1]
+    is_ample = fewest_rows >= _AMPLE_ROWS * clusters.centers.shape[1]
     return clusters.modelling.model == models.FULL and is_ample and not clusters.modelling.floors.any()
 
 
@@ -128,7 +139,7 @@ def _with_noise(fit: Stage, survey: Survey, scouted: Clusters, typical: Floats) 
     if fit.method.objective.is_likelihood:
         return replace(fit, log_widths=np.log(survey.widths))
     if fit.method.learns_shape:
-        own = Clusters.with_covariances(fit.method, 2.0, scouted.centers, scouted.covariances, scouted.priors)
+        own = Clusters.with_covariances(fit.method, 2.0, scouted.centers, scouted.compact, scouted.priors)
     else:
         own = Clusters.with_norm(fit.method, 2.0, scouted.centers, fit.norm)
     farthest = own.distances(in_memory(typical)).min(axis=1).max()

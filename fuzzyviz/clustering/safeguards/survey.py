@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from fuzzyviz.clustering.arrays import Floats
-from fuzzyviz.clustering.safeguards.ties import tie_floor
+from fuzzyviz.clustering.safeguards.ties import tie_floors
 
 # The bulk is the values within twice the 10–90% range of that range: ±6.4 deviations of a normal column.
 _FENCE = 2.0
@@ -36,27 +36,28 @@ class Survey:
 
 def survey(rows: Floats, bounds: Floats) -> Survey:
     """Of a sample from data with these bounds. Missing cells are passed over."""
-    facts = [_column(values, *own) for values, own in zip(np.sort(rows.T), bounds.T.tolist(), strict=True)]
-    lows, highs, deviations, floors, packed = np.array(facts).T.copy()
-    # A constant column borrows from the others, so that rescaling all the data still changes nothing.
-    packed[deviations == 0] = deviations[deviations == 0] = deviations.max() or 1.0
+    ordered, columns = np.sort(np.ascontiguousarray(rows.T)), np.arange(rows.shape[1])
+    known = np.maximum(np.count_nonzero(~np.isnan(ordered), axis=1), 1)
+    low, high = ordered[columns, known // 10], ordered[columns, known - 1 - known // 10]
+    reach = np.where(high > low, _FENCE * (high - low), np.inf)
+    in_bulk = ((low - reach)[:, None] <= ordered) & (ordered <= (high + reach)[:, None])
+    first, size = in_bulk.argmax(axis=1), np.maximum(np.count_nonzero(in_bulk, axis=1), 1)
+    lows, highs = ordered[columns, first], ordered[columns, first + size - 1]
+    means = ordered.sum(axis=1, where=in_bulk) / size
+    deviations = np.sqrt(((ordered - means[:, None]) ** 2).sum(axis=1, where=in_bulk) / size)
+    floors = tie_floors(ordered, deviations)
+
+    count, end = min(int(known.max() ** 0.5), _MOST_QUANTILES), size // 50
+    quantiles = ordered[columns, first + end + np.arange(count + 1)[:, None] * (size - 1 - 2 * end) // count]
+    gaps = np.hypot((quantiles[1:] - quantiles[:-1]) * count, np.sqrt(24 * floors) + deviations / known)
+    packed = np.exp(np.log(np.maximum(gaps, 1e-300)).mean(axis=0))
+
+    if not (
+        varies := lows < highs
+    ).all():  # If the sample missed a column's other values, they are one step away.
+        extent = bounds[1] - bounds[0]
+        own, by_bounds = (lows, highs, deviations, floors, packed), (*bounds, extent, extent**2 / 12, extent)
+        lows, highs, deviations, floors, packed = np.where(varies, own, by_bounds)
+        # A constant column borrows from the others, so that rescaling all the data still changes nothing.
+        packed[deviations == 0] = deviations[deviations == 0] = deviations.max() or 1.0
     return Survey(lows, highs, deviations, floors, packed)
-
-
-def _column(ordered: Floats, least: float, greatest: float) -> tuple[float, float, float, float, float]:
-    ordered = ordered[: np.searchsorted(ordered, np.nan)]
-    n = len(ordered)
-    if n == 0 or ordered[0] == ordered[-1]:
-        extent = greatest - least  # If the sample missed its other values, they are one step away.
-        return least, greatest, extent, extent**2 / 12, extent
-    low, high = ordered[n // 10], ordered[-1 - n // 10]
-    reach = _FENCE * (high - low) or np.inf
-    bulk = ordered[ordered.searchsorted(low - reach) : ordered.searchsorted(high + reach, side="right")]
-    deviation = float(bulk.std())
-    floor = tie_floor(ordered, deviation)
-
-    count = min(int(n**0.5), _MOST_QUANTILES)
-    end = len(bulk) // 50
-    quantiles = bulk[end + np.arange(count + 1) * (len(bulk) - 1 - 2 * end) // count]
-    gaps = np.hypot((quantiles[1:] - quantiles[:-1]) * count, (24 * floor) ** 0.5 + deviation / n)
-    return bulk[0], bulk[-1], deviation, floor, float(np.exp(np.log(gaps).sum() / count))

@@ -20,15 +20,24 @@ from fuzzyviz.clustering.arrays import Floats
 _NEGLIGIBLE = 1e-3
 
 
-def tie_floor(ordered: Floats, deviation: float) -> float:
-    """h²/12 for a column with these sorted values and this standard deviation."""
-    edges = np.flatnonzero(np.concatenate(([True], ordered[1:] > ordered[:-1], [True])))
-    if not 2 < len(edges) <= len(ordered):  # It is constant, or has no ties.
-        return 0.0
-    counts, values = edges[1:] - edges[:-1], np.concatenate(([-np.inf], ordered[edges[:-1]], [np.inf]))
-    gaps = values[1:] - values[:-1]
-    nearest = np.minimum(gaps[1:], gaps[:-1])
-    step = np.sort((nearest * (counts > 1)).repeat(counts))[len(ordered) // 2]  # That of the median row.
-    spike = math.sqrt(2 * math.pi) * (counts.max() - 1) / len(ordered) * deviation
-    floor = float(max(step, spike)) ** 2 / 12
-    return floor if floor > _NEGLIGIBLE * deviation**2 else 0.0
+def tie_floors(ordered: Floats, deviations: Floats) -> Floats:
+    """h²/12 for each column, from its deviation and a row of its sorted values, missing ones last."""
+    floors = np.zeros(len(ordered))
+    has_ties = (ordered[:, 1:] == ordered[:, :-1]).any(axis=1) & (ordered > ordered[:, :1]).any(axis=1)
+    if not has_ties.any():
+        return floors
+    ordered, deviations = ordered[has_ties], deviations[has_ties]
+    known = np.count_nonzero(~np.isnan(ordered), axis=1)
+
+    # Runs of equal values, of one column after the other. The gap is infinite before a column's first.
+    gaps = np.fmin(np.diff(ordered, prepend=-np.inf), np.inf).ravel()
+    starts = np.flatnonzero(gaps)
+    counts, before = np.diff(starts, append=len(gaps)), gaps[starts]
+    nearest = np.where(counts > 1, np.minimum(before, np.append(before[1:], np.inf)), 0.0)
+
+    steps = np.sort(np.where(np.isnan(ordered), np.nan, nearest.repeat(counts).reshape(ordered.shape)))
+    step = steps[np.arange(len(steps)), known // 2]  # That of the median row.
+    commonest = counts.repeat(counts).reshape(ordered.shape).max(axis=1)
+    own = np.maximum(step, math.sqrt(2 * math.pi) * (commonest - 1) / known * deviations) ** 2 / 12
+    floors[has_ties] = own * (own > _NEGLIGIBLE * deviations**2)
+    return floors

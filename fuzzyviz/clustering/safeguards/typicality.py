@@ -23,15 +23,22 @@ def fits_no_cluster(typicality: ArrayLike) -> Flags:
     return np.less(typicality, ATYPICAL)
 
 
+def has_ample_rows(sizes: Floats, p: int) -> Flags:
+    """Which clusters have enough rows for their correlations to count."""
+    return sizes >= 2 * p
+
+
 def trusted(covariances: Floats, sizes: Floats) -> Floats:
     """The covariances, without the correlations of clusters that have too few rows for them."""
-    p = covariances.shape[1]
-    return np.where((sizes >= 2 * p)[:, None, None] | np.eye(p, dtype=np.bool_), covariances, 0.0)
+    _, height, p = covariances.shape
+    if height == 1:
+        return covariances
+    return np.where(has_ample_rows(sizes, p)[:, None, None] | np.eye(p, dtype=np.bool_), covariances, 0.0)
 
 
 def tail_chances(squared: Floats, rows: Floats, sizes: Floats) -> Floats:
     """Each row's typicality, from its D² to each cluster, (n, c), and the clusters' numbers of rows."""
     p, known = rows.shape[1], np.maximum(np.count_nonzero(~np.isnan(rows), axis=1), 1)
     size = np.maximum(sizes, _FEWEST_ROWS)[squared.argmin(axis=1)]
-    freedom = size - np.where(size >= 2 * p, known, 1)
+    freedom = size - np.where(has_ample_rows(size, p), known, 1)
     return fdtrc(known, freedom, squared.min(axis=1) * (freedom / (known * (size + 1))))

@@ -25,19 +25,15 @@ _MODELS = {
 }
 
 
-def sentences(
-    clusters: "Clusters", strays: int, m_was_chosen: bool, names: Sequence[str] | None
-) -> Iterator[str]:
+def sentences(clusters: "Clusters", m_was_chosen: bool, names: Sequence[str] | None) -> Iterator[str]:
     """One for each safeguard that acted."""
     if clusters.modelling is not None:
         yield _MODELS[clusters.covariance_type][1]
         if tied := [column_name(a, names) for a in np.flatnonzero(clusters.modelling.floors).tolist()]:
             where = phrases.listed(tied) if len(tied) <= _MOST_NAMED else f"{len(tied)} columns"
             yield f"Tied values in {where} count as rounded."
-    if clusters.noise is not None and strays:
-        yield f"{phrases.counted(strays, 'stray row')} {'was' if strays == 1 else 'were'} set aside."
-    elif clusters.noise is not None:
-        yield "A noise cluster takes some weight from far rows."
+    if clusters.noise is not None:
+        yield "A noise cluster takes the weight of stray rows."
     if m_was_chosen and clusters.m < defaults.M:
         yield f"m was lowered to {clusters.m:g}, to keep the centres apart."
 

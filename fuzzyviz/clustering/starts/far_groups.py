@@ -9,6 +9,7 @@ from fuzzyviz.clustering.clusters import Clusters, whitening_of
 from fuzzyviz.clustering.engines.choosing import in_memory
 from fuzzyviz.clustering.engines.protocol import Engine
 from fuzzyviz.clustering.loop import finish
+from fuzzyviz.clustering.matrices import whitened
 from fuzzyviz.clustering.stages import Stage
 from fuzzyviz.clustering.starts.ranking import evidence
 from fuzzyviz.clustering.starts.search import cheapest_merge
@@ -33,7 +34,7 @@ def with_far_group(
     from scipy.spatial.distance import cdist  # Slow to import, and seldom needed.
 
     rows = clusters.completed(engine.take(strays[weights.scattered(_STRAYS_SEEN)]))
-    standard = (rows - rows[0]) @ whitening_of(clusters.pooled).T
+    standard = whitened(rows - rows[0], whitening_of(clusters.pooled))
     neighbours = cdist(standard, standard, "sqeuclidean") < _NEIGHBOURS_D2 * engine.p
     clump = rows[neighbours[neighbours.sum(axis=1).argmax()]]
     size = len(clump) / len(rows) * weights.count
@@ -43,7 +44,7 @@ def with_far_group(
     kept, freed, _ = cheapest_merge(in_memory(engine.take(engine.weights.scattered(_MERGE_SAMPLE))), clusters)
     centers, covariances, priors = (
         clusters.centers.copy(),
-        clusters.covariances.copy(),
+        clusters.compact.copy(),
         clusters.priors.copy(),
     )
     pair = [kept, freed]

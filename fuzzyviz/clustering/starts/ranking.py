@@ -25,7 +25,7 @@ def merit(state: State) -> float:
     clusters, value = state.clusters, evidence(state)
     if clusters.modelling is None or not clusters.record.objective.is_likelihood:
         return value
-    return value - _LEANING * float(clusters.pooled.diagonal() @ clusters.modelling.deviations**-2)
+    return value - _LEANING * float(clusters.priors @ clusters.variances @ clusters.modelling.deviations**-2)
 
 
 def evidence(state: State) -> float:

@@ -11,6 +11,7 @@ from fuzzyviz.clustering.arrays import Floats
 from fuzzyviz.clustering.clusters import Clusters
 from fuzzyviz.clustering.engines.choosing import in_memory
 from fuzzyviz.clustering.engines.protocol import Engine
+from fuzzyviz.clustering.fitting import run
 from fuzzyviz.clustering.loop import finish
 from fuzzyviz.clustering.methods.record import Recipe
 from fuzzyviz.clustering.methods.registry import METHODS
@@ -18,7 +19,7 @@ from fuzzyviz.clustering.safeguards import models
 from fuzzyviz.clustering.stages import Stage, State
 from fuzzyviz.clustering.starts.far_groups import with_far_group
 from fuzzyviz.clustering.starts.ranking import merit
-from fuzzyviz.clustering.starts.search import Contest, Search, roughly
+from fuzzyviz.clustering.starts.search import Search, roughly
 from fuzzyviz.clustering.starts.seeding import Start, make_start
 
 # A warm-up with this m is nearly crisp, so that its centres stay apart in any number of columns.
@@ -26,7 +27,7 @@ _CRISP_M, _WARM_TOL = 1.25, 0.02
 _SCOUT_TOL = 1e-2
 # Beyond this many columns, a warm-up that learns shapes costs more than it finds.
 _COLUMNS_FOR_SHAPES = 40
-# Plain candidates tend to agree even when wrong, so they alone do not end the search.
+# Plain candidates tend to agree even when wrong, so they alone settle nothing.
 _ENOUGH_AGREEMENT = 5
 # Rough runs that end this close in merit have reached the same place.
 _SAME_PLACE = 2e-3
@@ -42,6 +43,8 @@ class Findings:
     stages: tuple[Stage, ...]
     starts_tried: int
     has_strays: bool
+    #: Whether enough starts ended there to make a better optimum unlikely.
+    is_settled: bool
 
 
 def scout(search: Search, fit: Stage, modelling: models.Modelling | None, with_background: bool) -> Findings:
@@ -51,7 +54,7 @@ def scout(search: Search, fit: Stage, modelling: models.Modelling | None, with_b
         stage = replace(stage, method=METHODS[fit.method.scout], fuzzifier=defaults.M)
     if with_background:
         stage = replace(stage, log_widths=np.log(survey.widths))
-    contest = search.hold(stage, lambda: _candidates(search, stage), _SAME_PLACE, _ENOUGH_AGREEMENT)
+    contest = search.hold(stage, lambda: _candidates(search, stage))
     start, state = contest.leader()
     start, stages = search.on_trial_rows(start), [replace(stage, sample=search.sample)]
     if search.has_gaps:
@@ -64,7 +67,8 @@ def scout(search: Search, fit: Stage, modelling: models.Modelling | None, with_b
             break
         start, clusters, stages = *found, [stage]
         has_strays = _needs_background(engine, clusters)
-    return Findings(clusters, start, tuple(stages), len(contest.merits), has_strays)
+    is_settled = contest.agreement(_SAME_PLACE) >= _ENOUGH_AGREEMENT
+    return Findings(clusters, start, tuple(stages), len(contest.merits), has_strays, is_settled)
 
 
 def _with_gaps(search: Search, stage: Stage, clusters: Clusters) -> tuple[Stage, State]:
@@ -76,7 +80,7 @@ def _with_gaps(search: Search, stage: Stage, clusters: Clusters) -> tuple[Stage,
         )
         stages += [replace(stages[0], modelling=modelling._replace(model=model)) for model in affordable]
     runs = [(each, finish(engine, each, clusters, search.on_iteration)) for each in stages]
-    return max(runs, key=lambda run: merit(run[1]))
+    return max(runs, key=lambda each: merit(each[1]))
 
 
 def _needs_background(engine: Engine, clusters: Clusters) -> bool:
@@ -103,9 +107,8 @@ def _candidates(search: Search, stage: Stage) -> Iterator[Start]:
 
     def start(recipe: Recipe, seeds: Floats, settings: Stage) -> Start:
         made = make_start(recipe, seeds, c, settings, search.init_iter, search.rng)
-        return replace(
-            made, description=made.description + f" at m = {settings.fuzzifier:g}" * len(made.warm_ups)
-        )
+        at_m = f" at m = {settings.fuzzifier:g}" * len(made.warm_ups)
+        return Start(made.partition, made.description + at_m, made.warm_ups)
 
     standard, packed = warm_up(survey.deviations), warm_up(survey.packed)
     n, p = rows.shape
@@ -131,10 +134,10 @@ def route(search: Search, found: Findings, fit: Stage) -> Start:
         short = start
         if not fit.has_noise:
             short = replace(start, warm_ups=tuple(replace(w, noise_d2=math.inf) for w in start.warm_ups))
-        contest = Contest(search.trials, roughly(fit, _SCOUT_TOL), search.on_iteration)
-        contest.enter(short)
-        scouted = finish(search.trials, contest.fit, found.clusters, search.on_iteration)
-        if abs(contest.merits[0] - merit(scouted)) < _SAME_PLACE:
+        rough = roughly(fit, _SCOUT_TOL)
+        reached = run(search.trials, short, rough, search.on_iteration)
+        scouted = finish(search.trials, rough, found.clusters, search.on_iteration)
+        if abs(merit(reached) - merit(scouted)) < _SAME_PLACE:
             return search.described(short, found.starts_tried)
     start = start.then(found.stages[0])
     return search.described(replace(start, warm_ups=(*start.warm_ups, *found.stages[1:])), found.starts_tried)

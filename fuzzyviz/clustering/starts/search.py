@@ -13,7 +13,7 @@ from fuzzyviz.clustering.engines.gaps import filled
 from fuzzyviz.clustering.engines.protocol import Engine, MemoryEngine
 from fuzzyviz.clustering.fitting import run
 from fuzzyviz.clustering.inputs import has_gaps
-from fuzzyviz.clustering.loop import with_covariances
+from fuzzyviz.clustering.matrices import diagonals, whitened
 from fuzzyviz.clustering.safeguards.survey import Survey, survey
 from fuzzyviz.clustering.stages import Stage, State
 from fuzzyviz.clustering.starts.ranking import merit
@@ -25,7 +25,7 @@ _ROUGH_TOL, _ROUGH_ITERATIONS = 1e-3, 100
 _TIE = 1e-4
 # A merge and split is kept if merit rises by this much. Smaller gains tend to come from piling centres up.
 _WORTH_A_MOVE = 1e-2
-_SPLITS_TRIED = 2
+_SPLITS_TRIED, _POWER_STEPS = 2, 12
 # If fewer than 4 candidates reach the best optimum, a still better one may have been missed. Then up to 2
 # more rounds of candidates are run, provided that rows × columns × clusters is at most 100,000.
 _ENOUGH_AGREEMENT, _EXTRA_ROUNDS, _SMALL_DATA = 4, 2, 100_000
@@ -82,7 +82,7 @@ class Search:
 
     @cached_property
     def has_gaps(self) -> bool:
-        return has_gaps(self.drawn)
+        return self.engine.may_have_gaps and has_gaps(self.drawn)
 
     @cached_property
     def rows(self) -> Floats:
@@ -100,6 +100,12 @@ class Search:
 
     @cached_property
     def trials(self) -> MemoryEngine:
+        if (
+            self.sample is None
+            and self.engine.weights.values is None
+            and isinstance(self.engine, MemoryEngine)
+        ):
+            return self.engine.twin()
         if self.sample is not None or self.engine.weights.whole:
             return in_memory(self.rows)
         # Repeating rows only comes near to fractional weights.
@@ -130,26 +136,19 @@ class Search:
         return self.hold(
             rough,
             lambda: (make_start(each, rows, self.c, rough, self.init_iter, self.rng) for each in recipes),
+            _EXTRA_ROUNDS if self.trials.rows.size * self.c <= _SMALL_DATA else 0,
         )
 
-    def hold(
-        self,
-        rough: Stage,
-        candidates: Callable[[], Iterable[Start]],
-        tie: float = _TIE,
-        enough: int = _ENOUGH_AGREEMENT,
-    ) -> Contest:
+    def hold(self, rough: Stage, candidates: Callable[[], Iterable[Start]], extra_rounds: int = 0) -> Contest:
         """Run rounds of candidates, then try to improve on the best by moving one cluster at a time."""
         contest = Contest(self.trials, rough, self.on_iteration)
-        for done in range(
-            self.rounds + (_EXTRA_ROUNDS if self.trials.rows.size * self.c <= _SMALL_DATA else 0)
-        ):
-            if done >= self.rounds and contest.agreement(tie) >= enough:
+        for done in range(self.rounds + extra_rounds):
+            if done >= self.rounds and contest.agreement(_TIE) >= _ENOUGH_AGREEMENT:
                 break
             for start in candidates():
                 contest.enter(start)
         for _ in range(self.c):
-            moves = _moves(contest.engine, contest.leader()[1], rough)
+            moves = _moves(self.trials, contest.leader()[1], rough)
             if not any(contest.enter(start, _WORTH_A_MOVE) for start in moves):
                 break
         return contest
@@ -195,7 +194,7 @@ def cheapest_merge(engine: Engine, clusters: Clusters) -> tuple[int, int, Floats
     return kept, freed, lengths
 
 
-def _moves(engine: Engine, state: State, fit: Stage) -> Iterator[Start]:
+def _moves(engine: MemoryEngine, state: State, fit: Stage) -> Iterator[Start]:
     """Starts that merge the two clusters that overlap most, and split one of the bulkiest others.
 
     That mends the usual bad optimum among many clusters: two centres in one group, and one between two.
@@ -207,18 +206,23 @@ def _moves(engine: Engine, state: State, fit: Stage) -> Iterator[Start]:
     c = len(state.clusters.centers)
     if c < 3:
         return
-    clusters = with_covariances(engine, state).clusters
+    clusters = state.clusters
     kept, freed, lengths = cheapest_merge(engine, clusters)
 
-    norm = np.diag(fit.norm[0]) if len(fit.norm) == 1 else fit.norm
-    variances, axes = np.linalg.eigh(norm @ clusters.covariances @ norm.T)
-    variances = np.maximum(variances, 1e-300)
-    bulk = np.exp(np.log(variances).mean(axis=1)) if fit.method.learns_shape else variances.mean(axis=1)
+    w = engine.memberships().T ** clusters.m * (
+        1.0 if engine.weights.values is None else engine.weights.values
+    )
+    w /= w.sum(axis=1, keepdims=True) + 1e-300
+    if fit.method.learns_shape:  # WᵀW = f F⁻¹ gives det F, and its corner gives f = W₀₀² F₀₀.
+        W = diagonals(clusters.whitening)
+        bulk = np.exp(-2 * np.log(W).mean(axis=1)) * W[:, 0] ** 2 * clusters.variances[:, 0]
+    else:
+        bulk = (w * clusters.measured(engine).T).sum(axis=1)
     others = [i for i in np.argsort(-bulk * lengths**2).tolist() if i not in (kept, freed)]
     for split in others[:_SPLITS_TRIED]:
-        centers, covariances = clusters.centers.copy(), clusters.covariances.copy()
+        centers, covariances = clusters.centers.copy(), clusters.compact.copy()
         centers[kept] = (centers[kept] + centers[freed]) / 2
-        step = np.linalg.solve(norm, axes[split, :, -1]) * variances[split, -1] ** 0.5
+        step = _longest_axis((engine.rows - centers[split]) * np.sqrt(w[split, :, None]), fit.norm)
         centers[split], centers[freed] = centers[split] - step, centers[split] + step
         covariances[freed] = covariances[split]
         if fit.method.learns_shape:
@@ -227,3 +231,16 @@ def _moves(engine: Engine, state: State, fit: Stage) -> Iterator[Start]:
         else:
             moved = bare_centers(centers, fit)
         yield Start(moved, "an earlier run's clusters, with two merged and one split")
+
+
+def _longest_axis(deltas: Floats, norm: Floats) -> Floats:
+    """One standard deviation along the longest axis, in this norm, of the covariance Σ δδᵀ.
+
+    The power method finds it well enough, from the longest δ on, and needs no p × p matrix.
+    """
+    plain = whitened(deltas, norm)
+    shares = plain @ plain[(plain * plain).sum(axis=1).argmax()]
+    for _ in range(_POWER_STEPS):
+        shares = plain @ (shares / (np.abs(shares).max() + 1e-300) @ plain)
+    shares /= np.abs(shares).max() + 1e-300
+    return shares @ deltas / max(np.linalg.norm(shares), 1.0)

@@ -10,7 +10,7 @@ from fuzzyviz.clustering.clusters import Clusters
 from fuzzyviz.clustering.engines.numba.compiling import compiled, inlined
 from fuzzyviz.clustering.engines.protocol import Engine
 from fuzzyviz.clustering.inputs import as_floats
-from fuzzyviz.clustering.methods.norms import whitened
+from fuzzyviz.clustering.matrices import whitened
 from fuzzyviz.clustering.methods.record import Recipe
 from fuzzyviz.clustering.methods.registry import METHODS
 from fuzzyviz.clustering.safeguards.noise import Noise
@@ -55,6 +55,8 @@ def seeding_rows(engine: Engine, c: int, rng: np.random.Generator) -> Floats:
     Weighted rows are repeated in proportion, so these need no weights.
     """
     size, copies = max(_SAMPLE, _ROWS_PER_CLUSTER_AND_COLUMN * c * (engine.p + 2)), engine.weights.copies
+    if copies <= 2 * size and engine.weights.values is None:
+        return np.asarray(engine.rows, dtype=np.float64)  # Without a copy.
     return engine.take(engine.weights.sample(copies if copies <= 2 * size else size, rng))
 
 

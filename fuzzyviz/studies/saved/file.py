@@ -150,7 +150,7 @@ def _clusters(document: dict[str, Any], parts: list[dict[str, Any]], p: int) -> 
         m=m,
         bandwidths=np.array([_number(part.get("bandwidth"), "bandwidth", above=0) for part in parts]),
         centers=np.array([_numbers(part.get("center"), "center", p) for part in parts]),
-        covariances=covariances,
+        compact=covariances,
         priors=priors,
         whitening=whitening,
         offsets=offsets,

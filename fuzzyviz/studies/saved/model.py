@@ -22,7 +22,6 @@ from fuzzyviz.studies.saved.rows import prepared, raw_values
 PER_CLUSTER = (
     "bandwidths",
     "centers",
-    "covariances",
     "priors",
     "whitening",
     "offsets",
@@ -48,6 +47,8 @@ class Model:
     def of(cls, found: Findings) -> Self:
         clusters = found.model.clusters_
         ordered: dict[str, Any] = {part: getattr(clusters, part)[found.order] for part in PER_CLUSTER}
+        kept = clusters.compact if clusters.record.metric else clusters.covariances
+        ordered |= {"compact": kept[found.order], "pending": None}
         about = fit_paragraph(found)
         return cls(
             found.dataset.features, found.dataset.scaling, replace(clusters, **ordered), found.names, about

@@ -7,7 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from fuzzyviz.data.limits import check_clusters, check_trace
+from fuzzyviz.data.limits import check_clusters
 from fuzzyviz.figures.outcomes import outcomes_figure, plotted_value
 from fuzzyviz.figures.thumbnail import thumbnails
 from fuzzyviz.figures.view import View
@@ -51,7 +51,6 @@ def page(data: ChosenData) -> None:
         view_controls(dataset, [visitor().settings])
 
     check_clusters(now["c"], len(dataset.values))
-    check_trace(now["c"], len(dataset.features), now["max_iter"])
     settings = replace(visitor().settings, init="random", centers=None)
     with progress_bar(f"Fitting {now['seeds'] * len(starts_of(settings)):,} times…") as on_progress:
         key = dataset.fingerprint, settings, now["seeds"]

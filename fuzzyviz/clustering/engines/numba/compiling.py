@@ -82,6 +82,11 @@ def inlined(function: Function) -> Function:
     return numba.njit(inline="always", **_OPTIONS)(function)
 
 
+def summing(function: Function) -> Function:
+    """For a helper whose sum may be added in any order, which lets it use vector registers."""
+    return numba.njit(fastmath={"reassoc", "contract"}, **_INLINE)(function)
+
+
 def interpreted(function: Function) -> Function:
     """The plain Python form of a compiled function."""
     return getattr(function, "py_func", function)

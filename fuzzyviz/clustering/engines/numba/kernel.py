@@ -2,6 +2,7 @@
 
 Points come in groups of `WIDTH`, and every `load` and sum below acts on a whole group (see `lanes`).
 Throughout, i counts clusters, a and b features, and g groups. `x[g, a]` is feature a of group g.
+Where the sign does not matter, v − x stands for δ, since the processor then fetches x as it subtracts.
 """
 
 from typing import Any, NamedTuple
@@ -32,8 +33,10 @@ from fuzzyviz.clustering.methods.operations import if_less, maximum, minimum
 from fuzzyviz.clustering.methods.rules import FARTHEST, Constants
 
 #: Groups handled together: few enough to stay in the processor's cache between the three stages.
-#: `_add_moments` is written for exactly four.
+#: `_add_scatter` is written for exactly four.
 BLOCK = 4
+# So many features of a group stay in the fastest cache while all clusters use them.
+_FEATURES_AT_ONCE = 64
 
 link_rule, _call_rule = by_address(rule_signature(Constants(2.0, 1, np.ones(1))))
 
@@ -53,38 +56,105 @@ class Workspace(NamedTuple):
     new: Floats
 
 
-def make_workspace(x: Floats, n: int, row_weights: Floats, u: Floats) -> Workspace:
+def make_workspace(x: Floats, n: int, row_weights: Floats, u: Floats, block: int = BLOCK) -> Workspace:
     c, p = len(u), x.shape[1]
-    room = lane_array(c + p + c, BLOCK)
-    deltas = room[c:-c].reshape(BLOCK, p, WIDTH)
-    return Workspace(x, n, row_weights, u, room[:c], room[-c:], deltas, lane_array(c, 1))
+    room = lane_array(c + p + c + c, block)
+    deltas, new = room[c : c + p].reshape(block, p, WIDTH), room[-c:].reshape(-1, 1, WIDTH)[:c]
+    return Workspace(x, n, row_weights, u, room[:c], room[c + p : -c], deltas, new)
 
 
 @inlined
-def _distance(x: Floats, g: int, i: int, centers: Floats, whitening: Floats, deltas: Floats) -> Lanes:
-    """|W δ|², with δ = x − centre. W is a diagonal, or a lower triangle."""
+def is_plain(whitening: Floats) -> bool:
+    """Whether every W is the identity, by which there is no need to multiply."""
+    for k in range(whitening.size):
+        if whitening.flat[k] != 1:
+            return False
+    return whitening.shape[1] == 1
+
+
+@inlined
+def _whitened_distance(x: Floats, g: int, center: Floats, W: Floats, deltas: Floats) -> Lanes:
+    """|W δ|², with δ = x − centre and a lower triangle W."""
     distance = everywhere(0.0)
-    if whitening.shape[1] == 1:
-        for a in range(x.shape[1]):
-            z = (load(x, g, a) - centers[i, a]) * whitening[i, 0, a]
-            distance += z * z
-    else:
-        for a in range(x.shape[1]):
-            delta = load(x, g, a) - centers[i, a]
-            if a + 1 < x.shape[1]:  # Stores are what a narrow pass waits for, and no one reads the last.
-                store(deltas, 0, a, delta)
-            z = delta * whitening[i, a, a]
-            for b in range(a):
-                z += load(deltas, 0, b) * whitening[i, a, b]
-            distance += z * z
+    for a in range(x.shape[1]):
+        delta = load(x, g, a) - center[a]
+        if a + 1 < x.shape[1]:  # Stores are what a narrow pass waits for, and no one reads the last.
+            store(deltas, 0, a, delta)
+        z = delta * W[a, a]
+        for b in range(a):
+            z += load(deltas, 0, b) * W[a, b]
+        distance += z * z
     return distance
 
 
 @inlined
-def _add_moments(
-    x: Floats, first: int, size: int, i: int, centers: Floats, w: Floats, deltas: Floats, moments: Floats
-) -> None:
-    """Add Σ w, Σ w δ and, if there are rows for it, Σ w δ δᵀ of one block to cluster i's moments."""
+def measure_block(workspace: Workspace, start: int, size: int, measure: Measure, plain: bool) -> None:
+    """Write |W δ|² + offset for a block of groups and every cluster."""
+    x, _, _, u, d, _, deltas, _ = workspace
+    centers, whitening, offsets, _, _, _, _ = measure
+    c, height, p = whitening.shape
+    for i in range(c if height > 1 else 0):
+        for g in range(size):
+            distance = _whitened_distance(x, start + g, centers[i], whitening[i], deltas)
+            store(d, i, g, minimum(distance + offsets[i], FARTHEST))
+            prefetch(u, i, start + g)  # The processor cannot follow hops between u's rows.
+    for g in range(size if height == 1 else 0):
+        for first in range(0, p, _FEATURES_AT_ONCE):
+            last = min(first + _FEATURES_AT_ONCE, p)
+            for i in range(c):
+                distance = load(d, i, g) if first else everywhere(0.0)
+                if plain:
+                    for a in range(max(first, 0), last):
+                        z = centers[i, a] - load(x, start + g, a)
+                        distance += z * z
+                else:
+                    for a in range(max(first, 0), last):
+                        z = (centers[i, a] - load(x, start + g, a)) * whitening[i, 0, a]
+                        distance += z * z
+                if last == p:
+                    distance = minimum(distance + offsets[i], FARTHEST)
+                    prefetch(u, i, start + g)
+                store(d, i, g, distance)
+
+
+@inlined
+def apply_rule(
+    workspace: Workspace, start: int, size: int, rule: Any, measure: Measure, objective: Lanes, change: Lanes
+) -> tuple[Lanes, Lanes]:
+    """From a block's distances to its memberships and weights. Return the objective and change so far."""
+    x, n, row_weights, u, d, w, _, new = workspace
+    c, constants = len(u), Constants(measure.m, x.shape[1], measure.bandwidths)
+    for g in range(size):
+        group = start + g
+        if measure.whitening.shape[1] == 0:  # Only a rule without distances reads the memberships.
+            for i in range(c):
+                store(new, i, 0, load(u, i, group))
+        part = _call_rule(rule, (column(d, g), column(new, 0), column(w, g), constants))
+        moved = everywhere(0.0)
+        for i in range(c):
+            moved = maximum(magnitude(load(new, i, 0) - load(u, i, group)), moved)
+            store(u, i, group, load(new, i, 0))
+
+        if len(row_weights) > 0 or (group + 1) * WIDTH > n:
+            is_row = if_less(lane_numbers(), n - group * WIDTH, 1.0, 0.0)  # 0 for the padding
+            weight = load(row_weights, 0, group) if len(row_weights) > 0 else is_row
+            part, moved = part * weight, moved * is_row
+            for i in range(c):
+                store(w, i, g, load(w, i, g) * weight)
+        objective += part
+        change = maximum(moved, change)
+    return objective, change
+
+
+@inlined
+def clear(moments: Floats) -> None:
+    for k in range(moments.size):
+        moments.flat[k] = 0.0
+
+
+@inlined
+def _add_sums(x: Floats, first: int, size: int, i: int, centers: Floats, w: Floats, moments: Floats) -> None:
+    """Add Σ w, Σ w δ and, if there is just one row for it, Σ w δ² of one block to cluster i's moments."""
     p = x.shape[1]
     weight = everywhere(0.0)
     for g in range(size):
@@ -93,9 +163,22 @@ def _add_moments(
     for a in range(p):
         moment = everywhere(0.0)
         for g in range(size):
-            moment += load(w, i, g) * (load(x, first + g, a) - centers[i, a])
-        moments[i, 0, a + 1] += total(moment)
-    for a in range(moments.shape[1] - 1):
+            moment += load(w, i, g) * (centers[i, a] - load(x, first + g, a))
+        moments[i, 0, a + 1] -= total(moment)
+    for a in range(p if moments.shape[1] == 2 else 0):
+        moment = everywhere(0.0)
+        for g in range(size):
+            delta = centers[i, a] - load(x, first + g, a)
+            moment += load(w, i, g) * delta * delta
+        moments[i, 1, a + 1] += total(moment)
+
+
+@inlined
+def _add_scatter(
+    x: Floats, first: int, size: int, i: int, centers: Floats, w: Floats, deltas: Floats, moments: Floats
+) -> None:
+    """Add Σ w δ δᵀ of one block to cluster i's moments."""
+    for a in range(x.shape[1]):
         for g in range(BLOCK):
             delta = load(x, first + g, a) - centers[i, a] if g < size else everywhere(0.0)
             store(deltas, g, a, delta)
@@ -115,48 +198,20 @@ def run_pass(
     workspace: Workspace, first: int, last: int, rule: Any, measure: Measure, moments: Floats
 ) -> tuple[float, float]:
     """`Engine.update_memberships` for the groups from first to last. `rule` is from `link_rule`."""
-    x, n, row_weights, u, d, w, deltas, new = workspace
-    centers, whitening, offsets, bandwidths, m, _, _ = measure
-    c, p = centers.shape
-    constants = Constants(m, p, bandwidths)
+    x, w, deltas, centers = workspace.x, workspace.w, workspace.deltas, measure.centers
     objective = change = everywhere(0.0)
-    for i in range(c):
-        for a in range(moments.shape[1]):
-            for b in range(p + 1):
-                moments[i, a, b] = 0.0
+    plain = is_plain(measure.whitening)
+    clear(moments)
 
     for start in range(first, last, BLOCK):
         size = min(BLOCK, last - start)
-        if whitening.shape[1] > 0:
-            for i in range(c):
-                for g in range(size):
-                    distance = _distance(x, start + g, i, centers, whitening, deltas) + offsets[i]
-                    store(d, i, g, minimum(distance, FARTHEST))
-                    prefetch(u, i, start + g)  # The processor cannot follow hops between u's rows.
+        measure_block(workspace, start, size, measure, plain)
+        objective, change = apply_rule(workspace, start, size, rule, measure, objective, change)
 
-        for g in range(size):
-            group = start + g
-            if whitening.shape[1] == 0:  # Only a rule without distances reads the memberships.
-                for i in range(c):
-                    store(new, i, 0, load(u, i, group))
-            part = _call_rule(rule, (column(d, g), column(new, 0), column(w, g), constants))
-            moved = everywhere(0.0)
-            for i in range(c):
-                moved = maximum(magnitude(load(new, i, 0) - load(u, i, group)), moved)
-                store(u, i, group, load(new, i, 0))
-
-            if len(row_weights) > 0 or (group + 1) * WIDTH > n:
-                is_row = if_less(lane_numbers(), n - group * WIDTH, 1.0, 0.0)  # 0 for the padding
-                weight = load(row_weights, 0, group) if len(row_weights) > 0 else is_row
-                part, moved = part * weight, moved * is_row
-                for i in range(c):
-                    store(w, i, g, load(w, i, g) * weight)
-            objective += part
-            change = maximum(moved, change)
-
-        if moments.shape[1] > 0:
-            for i in range(c):
-                _add_moments(x, start, size, i, centers, w, deltas, moments)
+        for i in range(len(centers) if moments.shape[1] > 0 else 0):
+            _add_sums(x, start, size, i, centers, w, moments)
+            if moments.shape[1] > 2:
+                _add_scatter(x, start, size, i, centers, w, deltas, moments)
     return total(objective), largest(change)
 
 

@@ -46,6 +46,8 @@ def share(work: Callable[[Iterator[int]], None], n_tasks: int) -> None:
     The caller works too, so a pool that is busy with other fits never holds this one up.
     """
     tasks = iter(list(range(n_tasks)))
+    if n_tasks <= 1:
+        return work(tasks)
     futures = []
     with suppress(RuntimeError):  # Pools take no work once the main thread has ended.
         for _ in range(min(thread_count(), n_tasks) - 1):
