@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.harness import wait_for_rest
+from benchmarks.harness import take_slider, wait_for_rest
 
 PHONE = {"viewport": {"width": 390, "height": 760}, "has_touch": True, "is_mobile": True}
 TABLET = {"viewport": {"width": 1024, "height": 768}}
@@ -43,3 +43,35 @@ def test_on_a_small_screen_plot_and_controls_show_together_and_no_caption_is_cut
     overflows = """(boxes) => boxes.filter((box) =>
         box.scrollWidth > box.clientWidth + 1 || box.scrollHeight > box.clientHeight + 1)"""
     assert page.locator(".caption").evaluate_all(overflows) == []
+
+
+def test_on_a_tablet_the_replay_of_a_start_stands_beside_the_outcomes(new_page, app_url):
+    page = new_page(**TABLET)
+    page.goto(f"{app_url}/starts?v=2&seeds=5")
+    wait_for_rest(page)
+    for part in (".stPlotlyChart", ".panel .screen", ".transport"):
+        expect(page.locator(part).first).to_be_in_viewport(ratio=0.99)
+
+
+def test_a_chart_grows_with_a_large_screen_and_a_click_still_finds_its_dot(new_page, app_url):
+    page = new_page(viewport={"width": 1920, "height": 1080})
+    page.goto(f"{app_url}/starts?v=2&preset=four-in-a-row&c=4&seeds=5")
+    wait_for_rest(page)
+    chart = page.locator(".stPlotlyChart .svg-container").first
+    assert chart.bounding_box()["height"] == pytest.approx(215 * 1920 * 0.0105 / 16, abs=2)
+    successes = chart.locator(".scatterlayer .trace").first
+    successes.locator(".point").last.click(force=True)
+    expect(page.locator(".panel .title")).to_have_text("GG from GK, seed 4", timeout=30_000)
+
+
+def test_a_phones_sidebar_gives_way_to_the_plot_while_a_slider_is_held(new_page, app_url):
+    page = new_page(**PHONE)
+    page.goto(f"{app_url}/?v=2")
+    wait_for_rest(page)
+    page.get_by_test_id("stExpandSidebarButton").click()
+    x, y = take_slider(page, "Fuzzifier m")
+    page.mouse.move(x + 40, y)
+    expect(page.get_by_text("Clusters c")).to_be_hidden()
+    expect(page.get_by_text("Fuzzifier m")).to_be_visible()
+    page.mouse.up()
+    expect(page.get_by_text("Clusters c")).to_be_visible()
