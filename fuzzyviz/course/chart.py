@@ -41,9 +41,9 @@ def chart_figure(
     for place, (name, y) in enumerate(zip(chart.measures, _curves(lesson, others), strict=True)):
         number, top = str(place + 1) if place else "", 1 - place * (1 + HEADING_ROOM) / count
         domain = [max(top - (1 + HEADING_ROOM) / count + HEADING_ROOM, 0), top]
-        layout[f"yaxis{number}"] = style.small_axis(
-            domain=domain, showgrid=True, nticks=5, **style.distinct_ticks(y)
-        )
+        # From 0, or a curve that hardly changes would look steep.
+        ticks = style.distinct_ticks(y if (y < 0).any() else np.append(y, 0))
+        layout[f"yaxis{number}"] = style.small_axis(domain=domain, showgrid=True, nticks=5, **ticks)
         layout["annotations"].append(style.heading(f"<b>{label_of(name, result)}</b>", top))
         dotted = {"mode": "lines+markers", "marker": {"size": 6, "color": style.ACCENT}, "hoverinfo": "x+y"}
         data += [

@@ -80,7 +80,8 @@ class Moment:
     def opening(self) -> Run:
         """The run that the lesson opens on."""
         opening = run_of(self.experiment)
-        if opening.dataset.values.shape != self.run.dataset.values.shape:
+        data, own = self.run.dataset, opening.dataset
+        if data.values.shape != own.values.shape or not data.name.startswith(own.name):
             raise ValidationError(
                 "This measure compares with the lesson's opening run, which has other data."
             )
@@ -157,7 +158,7 @@ MEASURES = {
     ),
     "thickest": Measure("Thickest cluster's σ", lambda now: now.thicknesses.max()),
     "thinnest": Measure("Thinnest cluster's σ", lambda now: now.thicknesses.min()),
-    "spread": Measure("Centres' distance from their middle", _spread),
+    "spread": Measure("Spread of the centres", _spread),
     "shift": Measure("Farthest move of a centre", _shift),
     "changed": Measure(
         "Points that changed cluster",
@@ -165,14 +166,16 @@ MEASURES = {
         ",.0f",
     ),
     "warnings": Measure("Warnings", lambda now: len(now.run.diagnoses), ".0f"),
-    "groups": Measure("Groups that valleys part", _groups, ".0f"),
+    "groups": Measure("Groups, by counting valleys", _groups, ".0f"),
     "critical_m": Measure("Critical m*", lambda now: critical_m(now.run.dataset.filled)),
     "membership": Measure("Ringed point's strongest membership", lambda now: now.u[now.point].max()),
     "weight": Measure(
         "Ringed point's weight", lambda now: (now.u[now.point].max() * (1 - _noise(now))) ** now.run.m, ".3f"
     ),
     "noise": Measure("Noise cluster's share of it", _noise),
-    "typicality": Measure("Ringed point's typicality", lambda now: now.clusters.typicality(now.x)[0], ".3f"),
+    "typicality": Measure(
+        "Chance of a point so far out", lambda now: now.clusters.typicality(now.x)[0], ".3f"
+    ),
     "nearest": Measure(
         "Ringed point's least d²", lambda now: np.exp(now.clusters.log_distances(now.x).min())
     ),

@@ -20,7 +20,7 @@ from fuzzyviz.player.show import build_show
 from fuzzyviz.studies.run import Run
 
 LAYER_PARTS = ("heatmap", "ellipses", "trails", "strays")
-PARTS = (*LAYER_PARTS, "score", "shared", "formulas", "curves", "matrix", "arithmetic", "warnings")
+PARTS = (*LAYER_PARTS, "score", "shared", "formulas", "curves", "matrix", "arithmetic", "working", "warnings")
 USUAL_PARTS = frozenset(("heatmap", "ellipses", "score"))
 
 
@@ -88,6 +88,9 @@ def lesson_show(
     has_arithmetic = "arithmetic" in lesson.parts and not picture
     show["side"] = [figures.get(name, Animation({})) for name in slots]
     show["arithmetic"] = show["arithmetic"] if has_arithmetic else None
+    if show["arithmetic"] and "working" not in lesson.parts:
+        for table in show["arithmetic"]["tables"]:
+            table["working"] = None
     show["layers"], show["footnote"] = [], ""
 
     has_remarks = "warnings" in lesson.parts or on_other_data

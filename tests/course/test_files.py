@@ -12,6 +12,10 @@ from fuzzyviz.course.catalog import load_course
 from fuzzyviz.course.checking import false_claims
 from fuzzyviz.course.files.reading import read_lesson
 from fuzzyviz.course.lesson import Cue, Mistake
+from fuzzyviz.course.measures import MEASURES
+from fuzzyviz.course.shows import PARTS
+from fuzzyviz.course.site.runs import packed_runs
+from fuzzyviz.course.site.thumbnails import thumbnail
 
 CHECK, PHRASE, CONTROL = "check: ari < 0.9", "(?method=gk)", "method: [fcm, gk]"
 
@@ -156,3 +160,20 @@ def test_an_edited_lesson_is_read_again(write):
     assert list(load_course(path.parent).lessons)[-1] == "two-bars"
     os.utime(write("Two bars", "Bars"), ns=(1, 1))
     assert load_course(path.parent).teachers[0].title == "Bars"
+
+
+@pytest.mark.parametrize(
+    "table", ["a\n1\n2\n8\n9\n", "a,b,c\n1,2,\n2,,1\n8,9,7\n9,8,8\n1,1,2\n8,8,9\n", None]
+)
+def test_every_part_and_measure_can_be_shown_of_any_data(write, table):
+    everything = f"show: [{', '.join(set(PARTS) - {'matrix'})}]\nreadings: [{', '.join(MEASURES)}]"
+    chart = "chart: {over: c, of: [critical_m, ari, membership]}"
+    name = "odd.csv" if table else "odd.png"
+    path = write("bars.csv", f"{name}, c: 2", "controls:", f"{everything}\n{chart}\ncontrols:\n  c: [2, 3]")
+    if table:
+        (path.parent / name).write_text(table)
+    else:
+        Image.linear_gradient("L").resize((6, 9)).save(path.parent / name)
+    lesson = read_lesson(path)
+    assert [key for key, _ in packed_runs(lesson)] == ["2&fcm", "2&gk", "3&fcm", "3&gk"]
+    assert thumbnail(lesson).startswith("data:image/webp")

@@ -52,6 +52,9 @@ const FIGURES = {
 /** @type {Map<string, string>} For a browser that refuses all storage. */
 const unstored = new Map();
 
+/** A finger on a plot scrolls the article. Plotly would take it for a zoom. */
+const leaveToThePage = (/** @type {Event} */ event) => event.stopPropagation();
+
 export class Article {
   /** @type {Values} */
   values = {};
@@ -306,6 +309,9 @@ export class Article {
     for (const [name, { knob }] of this.#knobs) knob.element.disabled = notes.idle.includes(name);
     for (const [slot, screen] of this.player.sideScreens.entries()) {
       screen.element.ariaLabel = FIGURES[notes.slots[slot]] ?? "";
+    }
+    for (const plot of this.root.querySelectorAll(".screen > div:first-of-type")) {
+      plot.addEventListener("touchstart", leaveToThePage, { capture: true, passive: true });
     }
   }
 }
