@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from fuzzyviz.course.lesson import Chart, Lesson
-from fuzzyviz.course.measures import label_of, measure
+from fuzzyviz.course.measures import label_of, moment_of, reading
 from fuzzyviz.course.settings import Values
 from fuzzyviz.figures import style
 from fuzzyviz.figures.animation import Animation
@@ -59,4 +59,5 @@ def _curves(lesson: Lesson, others: tuple[tuple[str, Any], ...]) -> Any:
     experiment, chart = lesson.experiment, lesson.chart
     assert chart is not None
     stops = [{**dict(others), chart.over: value} for value in experiment.controls[chart.over].values]
-    return np.array([[measure(name, experiment, stop) for name in chart.measures] for stop in stops]).T
+    moments = (moment_of(experiment, stop) for stop in stops)
+    return np.array([[reading(name, now) for name in chart.measures] for now in moments]).T

@@ -192,7 +192,20 @@ def label_of(name: str, result: Run) -> str:
     return result.settings.record.objective.name if name == "objective" else MEASURES[name].label
 
 
-def measure(name: str, experiment: Experiment, changes: Values, step: int = -1) -> float:
+def moment_of(experiment: Experiment, changes: Values, step: int = -1) -> Moment:
     result = run_of(experiment, changes)
-    step = min(step, len(result.trace.steps) - 1)
-    return float(MEASURES[name].of(Moment(experiment, result, experiment.values(changes)["row"], step)))
+    return Moment(
+        experiment, result, experiment.values(changes)["row"], min(step, len(result.trace.steps) - 1)
+    )
+
+
+def measure(name: str, experiment: Experiment, changes: Values, step: int = -1) -> float:
+    return float(MEASURES[name].of(moment_of(experiment, changes, step)))
+
+
+def reading(name: str, now: Moment) -> float:
+    """NaN where there is nothing to measure, as when no point is picked."""
+    try:
+        return float(MEASURES[name].of(now))
+    except ValidationError:
+        return nan

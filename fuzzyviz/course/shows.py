@@ -1,18 +1,17 @@
 """A lesson's figure: the player's show, with only the parts that the lesson speaks of."""
 
 from dataclasses import replace
-from math import isnan, nan
+from math import isnan
 from typing import TypedDict
 
 import numpy as np
 
 from fuzzyviz.course.chart import chart_figure
 from fuzzyviz.course.lesson import Lesson
-from fuzzyviz.course.measures import MEASURES, Moment, label_of
+from fuzzyviz.course.measures import MEASURES, Moment, label_of, reading
 from fuzzyviz.course.pictures.figures import in_own_colors, picture_tiles, some_pixels
 from fuzzyviz.course.settings import Values, idle_knobs
 from fuzzyviz.data.dataset import Dataset
-from fuzzyviz.errors import ValidationError
 from fuzzyviz.figures.animation import Animation
 from fuzzyviz.figures.view import Axes, View
 from fuzzyviz.player.messages import Show
@@ -79,7 +78,7 @@ def lesson_show(
         name: figure for name, figure in (("curves", curves), ("matrix", matrix)) if name in lesson.parts
     }
     if lesson.chart and not on_other_data:
-        marked = [_number(name, now) for name in lesson.chart.measures]
+        marked = [reading(name, now) for name in lesson.chart.measures]
         figures["chart"] = chart_figure(lesson, lesson.chart, values, result, marked)
     if picture:
         figures = {"pictures": picture_tiles(result, picture, view.only_step)}
@@ -94,7 +93,7 @@ def lesson_show(
     show["layers"], show["footnote"] = [], ""
 
     has_remarks = "warnings" in lesson.parts or on_other_data
-    numbers = {name: _number(name, now) for name in lesson.readings}
+    numbers = {name: reading(name, now) for name in lesson.readings}
     notes = Notes(
         readings=[
             (label_of(name, result), _written(name, each))
@@ -107,13 +106,6 @@ def lesson_show(
         hasArithmetic=has_arithmetic,
     )
     return {**show, "notes": notes}
-
-
-def _number(name: str, now: Moment) -> float:
-    try:
-        return float(MEASURES[name].of(now))
-    except ValidationError:  # No point is picked, or the data is not the lesson's.
-        return nan
 
 
 def _written(name: str, number: float) -> str:

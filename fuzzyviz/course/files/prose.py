@@ -19,6 +19,8 @@ from fuzzyviz.errors import ValidationError
 from fuzzyviz.phrases import quoted
 
 ILLUSTRATION_PIXELS = 600_000
+# A browser would break the line between a formula and the comma after it.
+BEFORE_PUNCTUATION = re.compile(r"<math>(?:(?!</math>).)*</math>[.,:;?)]+")
 TEX = LatexToMathML(fancy_error=False)
 MARKDOWN = MarkdownIt("commonmark", {"html": False, "typographer": True}).enable(["table", "smartquotes"])
 MARKDOWN.use(dollarmath_plugin, allow_labels=False, allow_digits=False, allow_space=False, double_inline=True)
@@ -55,7 +57,8 @@ class Prose:
                     self._finish(token, line)
                 except ValidationError as error:
                     raise Mistake(self.path, line, str(error)) from None
-        return MARKDOWN.renderer.render(blocks, MARKDOWN.options, {})
+        html = MARKDOWN.renderer.render(blocks, MARKDOWN.options, {})
+        return BEFORE_PUNCTUATION.sub(r'<span class="unbroken">\g<0></span>', html)
 
     def _finish(self, token: Token, line: int) -> None:
         if token.type.startswith("math"):

@@ -1,6 +1,7 @@
 """A run on pixels: the pixels in colour space, and the picture with its segments and membership maps."""
 
 from dataclasses import replace
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,8 @@ from fuzzyviz.studies.run import Replay
 DRAWN_PIXELS = 1_400
 # Between two tiles, as a share of a tile's longer side. A heading stands in the upper gap.
 GAP_ACROSS, GAP_DOWN = 0.05, 0.17
+# Width over height of the room that the tiles have.
+TILES_ASPECT = 0.85
 
 
 def some_pixels(replay: Replay) -> Replay:
@@ -52,8 +55,12 @@ def picture_tiles(replay: Replay, shape: tuple[int, int], only_step: int | None)
         name = f'<span style="color:{style.color(i)}">{style.glyph(i)}</span> <b>Cluster {i + 1}</b>'
         tiles.append((name, _membership_map(z)))
 
-    across = 2 if len(tiles) * height <= 6 * width else int(np.ceil(np.sqrt(len(tiles) * height / width)))
     gap, heading = GAP_ACROSS * max(shape), GAP_DOWN * max(shape)
+
+    def size_needed(across: int) -> float:
+        return max(across * (width + gap) / TILES_ASPECT, ceil(len(tiles) / across) * (height + heading))
+
+    across = min(range(1, len(tiles) + 1), key=size_needed)
     data, headings = [], []
     for place, (name, trace) in enumerate(tiles):
         left, top = place % across * (width + gap), place // across * (height + heading)
