@@ -4,8 +4,6 @@ from dataclasses import replace
 from math import isnan
 from typing import TypedDict
 
-import numpy as np
-
 from fuzzyviz.course.chart import chart_figure
 from fuzzyviz.course.lesson import Lesson
 from fuzzyviz.course.measures import MEASURES, Moment, label_of, reading
@@ -13,7 +11,7 @@ from fuzzyviz.course.pictures.figures import in_own_colors, picture_tiles, some_
 from fuzzyviz.course.settings import Values, idle_knobs
 from fuzzyviz.data.dataset import Dataset
 from fuzzyviz.figures.animation import Animation
-from fuzzyviz.figures.view import Axes, View
+from fuzzyviz.figures.view import View
 from fuzzyviz.player.messages import Show
 from fuzzyviz.player.show import build_show
 from fuzzyviz.studies.run import Run
@@ -42,11 +40,7 @@ class LessonShow(Show):
 
 
 def lesson_view(values: Values, dataset: Dataset) -> View:
-    point = np.flatnonzero(dataset.rows == values["row"] - 1)
-    mixed: dict[str, Axes] = {"pca": None, "clusters": "clusters"} if len(dataset.features) > 2 else {}
-    axes = mixed.get(values["plane"], (values["x"], values["y"]))
-    picked = int(point[0]) if len(point) else None
-    return View(axes=axes, point=picked, aspect=1.45, equal_scales=values["scales"] == "equal")
+    return View.of_fields(values, dataset, aspect=1.45)
 
 
 def lesson_show(

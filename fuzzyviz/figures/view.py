@@ -1,6 +1,6 @@
 """Which plane of the data is looked at, and how its points and shapes land on the axes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, Self
 
@@ -53,6 +53,18 @@ class View:
     """That of an earlier picture, for axes that must hold still."""
     only_step: int | None = None
     """The one step that will be looked at, which spares working out the others' memberships."""
+
+    @classmethod
+    def of_fields(cls, values: Mapping[str, Any], dataset: Dataset, aspect: float) -> Self:
+        """The axes and the picked row, as a link or a lesson names them."""
+        point = np.flatnonzero(dataset.rows == values["row"] - 1)
+        mixed: dict[str, Axes] = {"pca": None, "clusters": "clusters"} if len(dataset.features) > 2 else {}
+        return cls(
+            axes=mixed.get(values["plane"], (values["x"], values["y"])),
+            point=int(point[0]) if len(point) else None,
+            aspect=aspect,
+            equal_scales=values["scales"] == "equal",
+        )
 
 
 @dataclass(frozen=True, eq=False)

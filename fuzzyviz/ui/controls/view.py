@@ -1,15 +1,15 @@
 """How the plot is looked at: its axes, its heatmap, and the point under inspection."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
-import numpy as np
 import streamlit as st
 
 from fuzzyviz.data.dataset import Dataset
 from fuzzyviz.data.drawing import SHEET
 from fuzzyviz.errors import ValidationError
-from fuzzyviz.figures.view import Axes, View
+from fuzzyviz.figures.view import View
 from fuzzyviz.phrases import listed
 from fuzzyviz.studies.settings import Settings
 from fuzzyviz.ui.controls.tied import tied
@@ -21,17 +21,12 @@ COLORS = {"clusters": "Membership", "labels": "True label"}
 
 
 def view_of(values: Experiment, dataset: Dataset, aspect: float = 1.6) -> View:
-    point = np.flatnonzero(dataset.rows == values["row"] - 1)
-    mixed: dict[str, Axes] = {"pca": None, "clusters": "clusters"} if len(dataset.features) > 2 else {}
-    return View(
-        axes=mixed.get(values["plane"], (values["x"], values["y"])),
+    return replace(
+        View.of_fields(values, dataset, aspect),
         by_label=values["color"] == "labels",
         cluster=values["heatmap"] - 1 if 0 < values["heatmap"] <= values["c"] else None,
         fcm_covariances=values["fcm_shape"] == "covariances",
-        point=int(point[0]) if len(point) else None,
-        aspect=aspect,
         window=SHEET if values["source"] == "drawn" else None,
-        equal_scales=values["scales"] == "equal",
     )
 
 
