@@ -53,8 +53,10 @@ def safeguarded_start(search: Search, fit: Stage, wishes: Wishes) -> tuple[Start
     if not (wishes.has_model or wishes.noise or (wishes.choose_m and fit.method.learns_shape)):
         return search.auto_start(fit), fit
     if fit.method.learns_shape or wishes.noise is True:
+        unused = search.rng.bit_generator.state
         found = scouting.scout(search, fit, _modelling(search, fit, wishes), bool(wishes.noise))
         if fit.method.objective.is_likelihood and wishes.noise is not True and _only_needs_a_search(found):
+            search.rng.bit_generator.state = unused  # So that the run is the one without safeguards.
             return search.auto_start(fit), fit
     else:
         contest = search.contest(fit)
