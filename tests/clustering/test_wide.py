@@ -21,7 +21,7 @@ X, LABELS = overlapping(3001, 70, 6)
 
 
 @pytest.mark.parametrize("method", PUBLISHED)
-@pytest.mark.parametrize("shape", [(3001, 70, 6), (2501, 203, 2)])
+@pytest.mark.parametrize("shape", [(3001, 70, 6), (2001, 203, 5)])
 def test_the_equations_hold_with_weights(method, shape):
     rows, labels = overlapping(*shape)
     Method, options = PUBLISHED[method]
@@ -133,3 +133,10 @@ def test_rare_flags_are_not_taken_for_repeats_but_a_sum_is():
     assert kinds(FCM(6, random_state=0).fit(np.hstack([X[:, :30], flags])[:2000], warn=False)) == set()
     summed = np.column_stack([X[:, :30], X[:, :30].sum(axis=1)])
     assert kinds(FCM(6, random_state=0).fit(summed, warn=False)) == {"collinear-column"}
+
+
+def test_tight_groups_far_apart_keep_their_distances_to_ten_digits():
+    places = 1e3 * np.eye(6, 210)
+    rows = np.tile(X, 3) * 1e-6 + places[LABELS]
+    model = FCM(6, 2, max_iter=2, init=places).fit(rows, warn=False)
+    assert_allclose(model.transform(rows), cdist(rows, model.centers_), rtol=1e-10)

@@ -99,9 +99,11 @@ class NumbaEngine(MemoryEngine):
         if self._has_products(measure, moments):
             from fuzzyviz.clustering.engines.numba import blas, products  # SciPy's BLAS is slow to import.
 
+            seen = products.centered(measure.centers, self._origin)
+
             def by_products() -> Pass:
                 own = kernel.make_workspace(*workspace[:4], products.BLOCK)
-                more = self._origin, products.make_room(self.p), own.w.reshape(len(own.w), -1)
+                more = seen, products.make_room(self.p), own.w.reshape(len(own.w), -1)
                 return lambda a, b, sums: products.run_pass(own, a, b, address, measure, sums, *more)
 
             with blas.on_calling_thread():
@@ -116,7 +118,7 @@ class NumbaEngine(MemoryEngine):
     def _has_products(self, measure: Measure, moments: Floats) -> bool:
         """Whether a pass has whole matrices, or enough centres that share a wide row."""
         c, moment_rows, _ = moments.shape
-        has_many_centers = moment_rows == 1 and c >= _CENTERS_FOR_PRODUCTS
+        has_many_centers = moment_rows < 2 and c >= _CENTERS_FOR_PRODUCTS
         has_matrices = moment_rows > 2 or (moment_rows < 2 and measure.whitening.shape[1] > 1)
         return self.p >= WIDE and (has_many_centers or has_matrices)
 

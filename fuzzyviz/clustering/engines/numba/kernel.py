@@ -35,8 +35,8 @@ from fuzzyviz.clustering.methods.rules import FARTHEST, Constants
 #: Groups handled together: few enough to stay in the processor's cache between the three stages.
 #: `_add_scatter` is written for exactly four.
 BLOCK = 4
-# So many features of a group stay in the fastest cache while all clusters use them.
-_FEATURES_AT_ONCE = 64
+#: So many features of a group stay in the fastest cache while all clusters use them.
+FEATURES_AT_ONCE = 64
 
 link_rule, _call_rule = by_address(rule_signature(Constants(2.0, 1, np.ones(1))))
 
@@ -99,8 +99,8 @@ def measure_block(workspace: Workspace, start: int, size: int, measure: Measure,
             store(d, i, g, minimum(distance + offsets[i], FARTHEST))
             prefetch(u, i, start + g)  # The processor cannot follow hops between u's rows.
     for g in range(size if height == 1 else 0):
-        for first in range(0, p, _FEATURES_AT_ONCE):
-            last = min(first + _FEATURES_AT_ONCE, p)
+        for first in range(0, p, FEATURES_AT_ONCE):
+            last = min(first + FEATURES_AT_ONCE, p)
             for i in range(c):
                 distance = load(d, i, g) if first else everywhere(0.0)
                 if plain:

@@ -13,19 +13,30 @@ from fuzzyviz.clustering.arrays import Floats, Integers
 from fuzzyviz.clustering.engines.numba import kernel
 from fuzzyviz.clustering.engines.numba.blas import PLAIN, RIGHT, TRANSPOSED, UPPER, syrk, trmm
 from fuzzyviz.clustering.engines.numba.compiling import compiled_without_gil, inlined, summing
-from fuzzyviz.clustering.engines.numba.lanes import WIDTH, everywhere, lane_array, largest, load, store, total
+from fuzzyviz.clustering.engines.numba.lanes import (
+    WIDTH,
+    everywhere,
+    lane_array,
+    largest,
+    load,
+    prefetch,
+    store,
+    total,
+)
 from fuzzyviz.clustering.engines.protocol import Measure
-from fuzzyviz.clustering.methods.operations import minimum
+from fuzzyviz.clustering.methods.operations import if_less, minimum
 from fuzzyviz.clustering.methods.rules import FARTHEST
 
-# BLAS first copies what it multiplies, which is repaid only from about this many columns on.
-_COLUMNS_FOR_BLAS = 200
+# BLAS and `_measure_plain` first copy what they multiply, which is repaid only from so many columns on.
+_VERY_WIDE = 200
 # A row that weighs under this share of its block's heaviest changes no digit of a covariance.
 _NEGLIGIBLE = 1e-24
 #: Groups to a block. It is odd, since the cache is bad at rows that are a power of two apart.
 BLOCK = 9
 # So many features of a block stay in the fastest cache while all clusters use them.
 _FEATURES_AT_ONCE = 6
+# |x|² − 2 x·v + |v|² loses five digits where it is this share of |v|². Nearer points are measured directly.
+_CANCELLING = 1e-5
 
 
 class Room(NamedTuple):
@@ -34,6 +45,19 @@ class Room(NamedTuple):
     y: Floats
     table: Floats
     heavy: Integers
+
+
+class Centered(NamedTuple):
+    """The centres as seen from a point amid the data: that origin, and each v − origin and its square."""
+
+    origin: Floats
+    shifts: Floats
+    squares: Floats
+
+
+def centered(centers: Floats, origin: Floats) -> Centered:
+    shifts = centers - origin
+    return Centered(origin, shifts, np.einsum("ia,ia->i", shifts, shifts))
 
 
 def make_room(p: int) -> Room:
@@ -61,6 +85,37 @@ def _add_products(left: Floats, right: Floats, count: int, sums: Floats, is_tria
             for a in range(min(3, rows - i)):
                 for b in range(min(3, columns - j)):
                     sums[i + a, j + b] += tile[a][b]
+
+
+@inlined
+def _measure_plain(
+    workspace: kernel.Workspace, start: int, size: int, measure: Measure, seen: Centered
+) -> None:
+    """|δ|² = |x|² − 2 x·v + |v|², with x and v taken from the origin: half the work of subtracting each v."""
+    x, d, deltas, (c, p) = workspace.x, workspace.d, workspace.deltas, seen.shifts.shape
+    for g in range(size):
+        square = everywhere(0.0)
+        for first in range(0, p, kernel.FEATURES_AT_ONCE):
+            count = min(kernel.FEATURES_AT_ONCE, p - first)
+            for a in range(count):
+                z = load(x, start + g, first + a) - seen.origin[first + a]
+                store(deltas, 0, a, z)
+                square += z * z
+            for i in range(c):
+                product, shift = load(d, i, g) if first else everywhere(0.0), seen.shifts[i, first:]
+                for a in range(count):
+                    product += load(deltas, 0, a) * shift[a]
+                store(d, i, g, product)
+                for a in range(i, count, c):  # Meanwhile the next features are on their way.
+                    prefetch(x, start + g, first + count + a)
+        for i in range(c):
+            distance = square - 2.0 * load(d, i, g) + seen.squares[i]
+            if largest(if_less(_CANCELLING * seen.squares[i], distance, 0.0, 1.0)):
+                distance = everywhere(0.0)
+                for a in range(p):
+                    z = load(x, start + g, a) - measure.centers[i, a]
+                    distance += z * z
+            store(d, i, g, minimum(distance + measure.offsets[i], FARTHEST))
 
 
 @inlined
@@ -115,7 +170,7 @@ def _add_scatter(
             table[0, j], row = math.sqrt(w[heavy[j]]), x[start + heavy[j] // WIDTH, :, heavy[j] % WIDTH]
             for a in range(p):
                 table[a + 1, j] = (row[a] - center[a]) * table[0, j]
-    if p < _COLUMNS_FOR_BLAS:
+    if p < _VERY_WIDE:
         _add_products(table, table, count, sums, True)
     else:
         syrk((UPPER, TRANSPOSED, p + 1, count, 1.0, y, BLOCK * WIDTH, 1.0, sums, p + 1))
@@ -129,12 +184,11 @@ def run_pass(
     rule: Any,
     measure: Measure,
     moments: Floats,
-    origin: Floats,
+    seen: Centered,
     room: Room,
     w: Floats,
 ) -> tuple[float, float]:
-    """As `kernel.run_pass`, but not for variances alone. `origin` is a point amid the data, and `w` is the
-    workspace's as a plain table."""
+    """As `kernel.run_pass`, but not for variances alone. `w` is the workspace's, as a plain table."""
     (c, p), x, moment_rows = measure.centers.shape, workspace.x, moments.shape[1]
     objective = change = everywhere(0.0)
     is_plain = kernel.is_plain(measure.whitening)
@@ -142,22 +196,24 @@ def run_pass(
 
     for start in range(first, last, BLOCK):
         size = min(BLOCK, last - start)
-        if measure.whitening.shape[1] >= _COLUMNS_FOR_BLAS:
+        if measure.whitening.shape[1] >= _VERY_WIDE:
             _measure_by_blas(workspace, start, size, measure, room.y)
+        elif is_plain and p >= _VERY_WIDE:
+            _measure_plain(workspace, start, size, measure, seen)
         else:
             kernel.measure_block(workspace, start, size, measure, is_plain)
 
         objective, change = kernel.apply_rule(workspace, start, size, rule, measure, objective, change)
 
         if moment_rows == 1:
-            _add_sums(x, start, size, origin, w, room, moments[:, 0])
+            _add_sums(x, start, size, seen.origin, w, room, moments[:, 0])
         for i in range(c if moment_rows > 1 else 0):
             _add_scatter(x, start, size, measure.centers[i], w[i], room, moments[i])
 
     for i in range(c if moment_rows > 0 else 0):
         for a in range(p):
             if moment_rows == 1:  # From the origin to the cluster's own centre.
-                moments[i, 0, a + 1] -= moments[i, 0, 0] * (measure.centers[i, a] - origin[a])
+                moments[i, 0, a + 1] -= moments[i, 0, 0] * seen.shifts[i, a]
             else:
                 moments[i, 0, a + 1] = moments[i, a + 1, 0]
     return total(objective), largest(change)
