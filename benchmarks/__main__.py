@@ -5,6 +5,7 @@ import sys
 
 NAMES = (
     "fit_speed",
+    "beyond_fuzzy",
     "recovery",
     "defaults",
     "choice",

@@ -90,12 +90,14 @@ def real_tables(folder: Path, held_out: Sequence[str]) -> None:
         rows.append(row(f"**Mean of the {len(held_out)} held out (†)**", held_out))
     behind = [f for f, (ari, _) in results.items() if ari["GG"] < median(map(ari.get, PEERS)) - FAR_BEHIND]
     ratios = [seconds["GG"] / seconds["mclust"] for _, seconds in results.values()]
+    total = sum(s["GG"] for _, s in results.values()) / sum(s["mclust"] for _, s in results.values())
     publish(
         "labelled",
         table(("Table", *names, "GG's time", "mclust's"), rows),
         f"Tables on which GG is over {FAR_BEHIND} behind the median of the three peers: "
         f"{', '.join(behind) or 'none'}. Its time is {geometric_mean(ratios):.2f} of mclust's in the "
-        f"geometric mean, and over a third on {sum(ratio > 1 / 3 for ratio in ratios)} tables.",
+        f"geometric mean, {total:.2f} in total, "
+        f"and over a third on {sum(ratio > 1 / 3 for ratio in ratios)} tables.",
     )
 
 

@@ -16,6 +16,15 @@ from fuzzyviz.clustering import compile_kernels
 Shape = tuple[int, int, int]
 SHAPES = ((600, 2, 3), (200_000, 2, 4), (50_000, 10, 8), (20_000, 40, 5))
 OTHER_SHAPES = ((150, 4, 3), (5000, 8, 25), (100_000, 1, 2), (3000, 100, 3))
+# With their m. The kernel was tuned on the first two, and not on the others.
+WIDE_SHAPES = (
+    ((20_000, 384, 20), 2.0),
+    ((5000, 100, 10), 1.3),
+    ((30_000, 128, 4), 1.3),
+    ((8000, 768, 6), 1.2),
+    ((4000, 1000, 15), 1.1),
+)
+HUNDRED_COLUMNS = (3000, 100, 3), (12_000, 100, 6)
 ITERATIONS, ROUNDS = 30, 3
 # A peer this many times slower than the best over two iterations is not timed further.
 HOPELESS = 4
@@ -118,6 +127,8 @@ def main() -> None:
     plot(cells)
     others = list(zip(OTHER_SHAPES, (1.2, 3.0, 2.0, 1.5), strict=True))
     report("other-shapes", [measure(method, *other) for method, other in product(TIMED, others)])
+    report("wide", [measure("FCM", *wide) for wide in WIDE_SHAPES])
+    report("hundred-columns", [measure(*cell, 1.5) for cell in product(("GK", "GG"), HUNDRED_COLUMNS)])
 
 
 if __name__ == "__main__":

@@ -21,12 +21,17 @@ SEEDS = range(1000, 1200)
 NEAR_ENOUGH = 0.05
 
 
-def our_labels(method: str, X: Rows, c: int, seed: int) -> Any:
-    return getattr(fuzzyviz, method)(c, random_state=seed).fit(X, warn=False).labels_
+def our_labels(method: str, X: Rows, c: int, seed: int, **parameters: object) -> Any:
+    return getattr(fuzzyviz, method)(c, random_state=seed, **parameters).fit(X, warn=False).labels_
 
 
 def contenders(method: str) -> dict[str, DefaultFit]:
-    return {"**fuzzyviz**": partial(our_labels, method), **AT_DEFAULTS[method]}
+    ours = {"**fuzzyviz**": partial(our_labels, method)}
+    if method == "GG":
+        ours["fuzzyviz, without safeguards"] = partial(
+            our_labels, method, covariance_type="full", noise=False
+        )
+    return ours | AT_DEFAULTS[method]
 
 
 def attempt(fit: DefaultFit, X: Rows, labels: Any, seed: int) -> tuple[float, float]:
