@@ -94,8 +94,8 @@ def reading(path: Path, kind: dict[str, Any]) -> dict[str, Any]:
     from fuzzyviz import prepare, read_table
 
     options = {"sep": ";", "decimal": ","} if kind.get("sep") == ";" else {}
-    # Left to itself, pandas would stop at the odd lines.
-    options |= {"quoting": 3, "low_memory": False} if '"' in kind.get("below", "") else {}
+    # Left to itself, pandas would warn of words among the numbers, and stop at an open quotation mark.
+    options |= {"quoting": 3, "low_memory": False} if "below" in kind else {}
     ours, theirs = side_by_side(partial(read_table, path), partial(pd.read_csv, path, **options))
     preparing = seconds(partial(prepare, read_table(path)))
     return {"ours": ours, "theirs": theirs, "preparing": preparing, "peak": peak, "added": added}
