@@ -130,7 +130,7 @@ class Estimator:
     ) -> Trace:
         """`fit`, but return every half-step. The trace refers to X, so leave X unchanged.
 
-        It is refused once the covariances of its steps hold more than `most_values` numbers.
+        Once their covariances hold about `most_values` numbers, steps are left out, up to the last iteration.
         """
         if inputs.is_dask(X):
             raise ValidationError("A trace needs its rows in memory: trace a sample of the Dask array.")

@@ -27,17 +27,21 @@ def run(engine: Engine, start: Start, fit: Stage, on_iteration: Callback) -> Sta
 def run_traced(
     engine: Engine, start: Start, fit: Stage, on_iteration: Callback, most_values: float
 ) -> tuple[State, list[Step]]:
-    """The last state, and all the steps to it, whose covariances may hold `most_values` numbers."""
+    """The last state, and the steps to it: all, or the first that `most_values` has room for and the last."""
     partition, stages = start.partition, (*start.warm_ups, fit)
     shown = _begin(engine, partition)
     steps = [Step("start", stages[0].method.key, bool(start.warm_ups), 0, shown, shown)]
+    room, skipped = most_values, 0
 
     for stage in stages:
         own = _engine_of(stage, engine)
         rows = own.twin()
         for state in iterate(own, stage, partition, on_iteration, every_step=True):
-            if (most_values := most_values - state.clusters.compact.size) < 0:
-                raise ValidationError(_too_long(state, len(steps) // 2))
+            _check_size(state.clusters, most_values)
+            if room < 2 * state.clusters.compact.size or skipped:  # The last steps need two sets of clusters.
+                del steps[-2:]
+                skipped += 1
+            room -= state.clusters.compact.size
             if (clusters := with_pending(rows, state.clusters, state.previous)) is not state.clusters:
                 state = replace(state, clusters=clusters)
             objective, change = state.objective, state.change
@@ -47,19 +51,20 @@ def run_traced(
                 objective, change = state.clusters.update_memberships(engine, no_moments)
             common = stage.method.key, stage is not fit, state.iteration, state.clusters
             steps += (
-                Step("clusters", *common, shown),
+                Step("clusters", *common, shown, skipped=skipped),
                 Step("memberships", *common, state.clusters, objective, change),
             )
             partition = shown = state.clusters
     return state, steps
 
 
-def _too_long(state: State, iterations: int) -> str:
-    c, p = state.clusters.centers.shape
-    return (
-        f"{c} whole covariances in {p:,} features are too many to keep past iteration {iterations}. "
-        "Choose fewer columns or clusters, or FCM; or fit without keeping the steps, as fuzzyviz fit does."
-    )
+def _check_size(clusters: Clusters, most_values: float) -> None:
+    if 2 * clusters.compact.size > most_values:
+        c, p = clusters.centers.shape
+        raise ValidationError(
+            f"{c} whole covariances in {p:,} features are too many to step through. Choose fewer columns or "
+            "clusters, or FCM; or fit without keeping the steps, as fuzzyviz fit does."
+        )
 
 
 def _engine_of(stage: Stage, engine: Engine) -> Engine:

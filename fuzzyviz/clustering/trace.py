@@ -32,6 +32,8 @@ class Step:
     objective: float | None = None
     #: On "memberships" steps: the largest change of any membership.
     change: float | None = None
+    #: How many iterations just before this step were left out, for want of room.
+    skipped: int = 0
 
     @property
     def record(self) -> Method:

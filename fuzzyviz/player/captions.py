@@ -25,6 +25,7 @@ def caption(trace: Trace, index: int) -> Caption:
     step = trace.steps[index]
     phase = f"{step.record.label} warm-up" if step.warm_up else "Iteration"
     title = f"{phase} {step.iteration}: update the {step.kind}" if index else f"Start: {trace.start}"
+    title += f" ({counted(step.skipped, 'iteration')} left out, to save memory)" * bool(step.skipped)
     return {"title": title, "rule": _name(step.caption)}
 
 

@@ -120,11 +120,15 @@ def test_a_pickle_holds_the_covariances_and_not_the_rows():
     assert_array_equal(pickle.loads(data).covariances_, model.covariances_)
 
 
-def test_a_trace_is_refused_once_it_holds_too_much():
-    model = GK(6, init="random", max_iter=3, tol=0)
-    assert model.trace(X[:500], warn=False, most_values=3 * 6 * 70**2).n_iter == 3
-    with pytest.raises(ValidationError, match="70 features are too many to keep past iteration 2"):
-        model.trace(X[:500], most_values=3 * 6 * 70**2 - 1)
+def test_a_trace_without_room_keeps_its_first_iterations_and_its_last():
+    model, size = GK(6, init="random", max_iter=9, tol=0, random_state=0), 6 * 70**2
+    whole, short = (model.trace(X[:500], warn=False, most_values=most * size) for most in (10, 4))
+    assert [(step.iteration, step.skipped) for step in whole.steps[1::2]] == [(k, 0) for k in range(1, 10)]
+    assert [(step.iteration, step.skipped) for step in short.steps[1::2]] == [(1, 0), (2, 0), (9, 6)]
+    for step in -2, -1:
+        assert_array_equal(short.memberships(step), whole.memberships(step))
+    with pytest.raises(ValidationError, match="6 whole covariances in 70 features are too many"):
+        model.trace(X[:500], most_values=size)
 
 
 def test_rare_flags_are_not_taken_for_repeats_but_a_sum_is():

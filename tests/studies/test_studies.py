@@ -149,11 +149,11 @@ def test_the_script_repeats_the_run(make_source, chosen, tmp_path, monkeypatch, 
     assert f"{shown.memberships()[0, 0]:.4f}" in capsys.readouterr().out.partition("membership_1")[2]
 
 
-def test_a_thousand_features_are_traced_unless_whole_covariances_are_kept_too_long():
+def test_a_thousand_features_are_traced_unless_one_iteration_is_too_large():
     wide = Dataset.from_values("", np.random.default_rng(0).random((20, 1000)), tuple(map(str, range(1000))))
     for method in "fcm", "gk", "gg":
         assert run(wide, Settings(method)).memberships().shape == (20, 3)
-    with pytest.raises(ValidationError, match="1,000 features are too many to keep past iteration 1"):
+    with pytest.raises(ValidationError, match="1,000 features are too many to step through"):
         run(wide, Settings("gk", c=8, init="random", tol=0))
 
 
