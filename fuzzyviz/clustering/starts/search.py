@@ -25,6 +25,8 @@ _ROUGH_TOL, _ROUGH_ITERATIONS = 1e-3, 100
 _TIE = 1e-4
 # A merge and split is kept if merit rises by this much. Smaller gains tend to come from piling centres up.
 _WORTH_A_MOVE = 1e-2
+# Beyond so many rows × columns² × clusters, it must lead within a few iterations.
+_COSTLY, _BRIEF_ITERATIONS = 2e8, 6
 _SPLITS_TRIED, _POWER_STEPS = 2, 12
 # If fewer than 4 candidates reach the best optimum, a still better one may have been missed. Then up to 2
 # more rounds of candidates are run, provided that rows × columns × clusters is at most 100,000.
@@ -49,6 +51,11 @@ class Contest:
         if leads := self.best is None or value > self.best[0] + margin:
             self.best = value, start, state
         return leads
+
+    def is_quick_to_lead(self, start: Start) -> bool:
+        """Whether a start leads after a few iterations. A hopeless one tends to run to the cap."""
+        brief = replace(self.fit, max_iter=min(self.fit.max_iter, _BRIEF_ITERATIONS))
+        return merit(run(self.engine, start, brief, self.on_iteration)) > max(self.merits)
 
     def agreement(self, tie: float) -> int:
         """How many starts have reached the best optimum."""
@@ -149,6 +156,8 @@ class Search:
                 contest.enter(start)
         for _ in range(self.c):
             moves = _moves(self.trials, contest.leader()[1], rough)
+            if rough.method.learns_shape and self.trials.rows.size * self.engine.p * self.c > _COSTLY:
+                moves = filter(contest.is_quick_to_lead, moves)
             if not any(contest.enter(start, _WORTH_A_MOVE) for start in moves):
                 break
         return contest

@@ -95,7 +95,9 @@ def measure_block(workspace: Workspace, start: int, size: int, measure: Measure,
     c, height, p = whitening.shape
     for i in range(c if height > 1 else 0):
         for g in range(size):
-            distance = _whitened_distance(x, start + g, centers[i], whitening[i], deltas)
+            distance = everywhere(0.0)
+            if whitening[i, 0, 0]:  # A noise cluster's W is 0.
+                distance = _whitened_distance(x, start + g, centers[i], whitening[i], deltas)
             store(d, i, g, minimum(distance + offsets[i], FARTHEST))
             prefetch(u, i, start + g)  # The processor cannot follow hops between u's rows.
     for g in range(size if height == 1 else 0):

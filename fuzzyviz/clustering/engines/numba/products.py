@@ -121,12 +121,14 @@ def _measure_plain(
 @inlined
 def _measure_by_blas(workspace: kernel.Workspace, start: int, size: int, measure: Measure, y: Floats) -> None:
     """|W δ|² for each cluster's own triangle."""
-    (c, p), x = measure.centers.shape, workspace.x
+    c, x = len(measure.centers), workspace.x
     for i in range(c):
+        W = measure.whitening[i]
+        p = len(W) if W[0, 0] else 0  # A noise cluster's W is 0.
         for g in range(size):
             for a in range(p):
                 store(y, a, g, load(x, start + g, a) - measure.centers[i, a])
-        trmm((RIGHT, UPPER, PLAIN, PLAIN, size * WIDTH, p, 1.0, measure.whitening[i], p, y, BLOCK * WIDTH))
+        trmm((RIGHT, UPPER, PLAIN, PLAIN, size * WIDTH, p, 1.0, W, len(W), y, BLOCK * WIDTH))
         for g in range(size):
             distance = everywhere(measure.offsets[i])
             for a in range(p):
