@@ -199,6 +199,8 @@ class Clusters:
             return replace(projected, n=self.n)
         if self.is_euclidean:
             norm = np.ones((1, axes.shape[1]))
+        elif self.whitening.shape[1] == 1:
+            norm = whitening_of(seen_along(self.whitening[:1] ** -2, axes)[0])
         else:
             norm = whitening_of(axes.T @ np.linalg.solve(self.norm_matrices[0], axes))
         projected = Clusters.with_norm(self.record, self.m, centers, norm)

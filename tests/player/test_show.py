@@ -13,6 +13,7 @@ import pytest
 
 from fuzzyviz import FCM, GG, GK, GathGeva, ValidationError, play, plot
 from fuzzyviz.clustering import METHODS
+from fuzzyviz.data.dataset import Dataset
 from fuzzyviz.data.generators import Recipe, generate
 from fuzzyviz.data.presets import load_preset
 from fuzzyviz.figures.view import View
@@ -221,3 +222,14 @@ def test_every_methods_arithmetic_gives_its_memberships_and_weights(method):
     assert weights == pytest.approx(shares ** (1.5 if METHODS[method].has_m else 1), abs=0.002)
     assert (total[2] == "1.000") == METHODS[method].sums_to_one
     assert {step["rule"] for step in show["panels"][0]["steps"]} == set(show["rules"])
+
+
+@pytest.mark.parametrize("method", ["fcm", "gg"])
+def test_a_show_of_a_wide_table_keeps_no_square_matrix(method):
+    random, p = np.random.default_rng(0), 300
+    X = random.normal(size=(2, p))[np.arange(80) % 2] + random.normal(size=(80, p))
+    result = run(Dataset.from_values("", X, tuple(f"x{i}" for i in range(p))), Settings(method, c=2))
+    show = build_show([result], View(point=3))
+    assert "300 features are too many" in show["arithmetic"]["position"]
+    held = [value for step in result.trace.steps if step.clusters for value in vars(step.clusters).values()]
+    assert max(value.size for value in held if isinstance(value, np.ndarray)) < p * p

@@ -232,3 +232,10 @@ def test_starts_opens_on_the_classic_contrast_unless_data_was_chosen(visit):
     rates = run_of(visit("starts", v=None), "starts").success_rates()
     assert rates["fcm"] > 0.9 > 0.1 > rates["random"]
     assert run_of(visit("starts", v=1, seeds=5), "starts").dataset.name == "Three shapes"
+
+
+@pytest.mark.parametrize(("method", "is_refused"), [("gg", True), ("fcm", False)])
+def test_starts_refuses_at_once_to_repeat_too_large_covariances(visit, monkeypatch, method, is_refused):
+    monkeypatch.setattr("fuzzyviz.data.limits.MAX_REPEATED_VALUES", 3 * 4**2 - 1)
+    app = visit("starts", preset="iris", method=method, seeds=5)
+    assert ["whole covariances" in each.value for each in app.error] == [True] * is_refused

@@ -13,7 +13,7 @@ FEWEST_ORDERED_COLUMNS = 4
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 # The start of a name such as x1 or V2, which numbers a column without placing it in a series.
 _MERELY_NUMBERED = re.compile(
-    r"(x|v|f|q|var|col|column|feature|item|pixel|attr|attribute|pc|dim)?\W*_?", re.I
+    r"(x|v|f|q|emb|embedding|var|col|column|feature|item|pixel|attr|attribute|pc|dim)?\W*_?", re.I
 )
 
 

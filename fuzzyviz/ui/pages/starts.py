@@ -7,7 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from fuzzyviz.data.limits import check_clusters
+from fuzzyviz.data.limits import check_clusters, check_repeated_covariances
 from fuzzyviz.figures.outcomes import outcomes_figure, plotted_value
 from fuzzyviz.figures.thumbnail import thumbnails
 from fuzzyviz.figures.view import View
@@ -52,6 +52,8 @@ def page(data: ChosenData) -> None:
 
     check_clusters(now["c"], len(dataset.values))
     settings = replace(visitor().settings, init="random", centers=None)
+    if settings.record.learns_shape:
+        check_repeated_covariances(now["c"], len(dataset.features))
     with progress_bar(f"Fitting {now['seeds'] * len(starts_of(settings)):,} times…") as on_progress:
         key = dataset.fingerprint, settings, now["seeds"]
         study = visitor().remember(
