@@ -62,13 +62,17 @@ export class Slider {
       element("div", { className: "track" }, [element("span", {}, snaps ? ticks : []), input]),
     ]);
 
-    let taken = 0;
     input.onpointerdown = () => {
-      [taken, input.dataset.dragging] = [this.#value, "hand"];
-    };
-    input.onpointerup = input.onpointercancel = () => {
-      delete input.dataset.dragging;
-      if (this.#value !== taken) this.tell("dropped");
+      // One that is caught as it moves by itself has no place to come back to.
+      const [taken, press] = [this.isHeld ? null : this.#value, new AbortController()];
+      input.dataset.dragging = "hand";
+      const letGo = () => {
+        press.abort();
+        delete input.dataset.dragging;
+        if (this.#value !== taken) this.tell("dropped");
+      };
+      // The hand may let go anywhere.
+      for (const name of ["pointerup", "pointercancel"]) addEventListener(name, letGo, { signal: press.signal });
     };
     input.oninput = () => {
       const [before, wanted] = [this.#value, input.valueAsNumber];
