@@ -13,8 +13,8 @@ from fuzzyviz.player.movie.encoding import gif
 SIZE = (1092, 614)
 LARGEST_FILE = 2_500_000
 # None is the last half-step. A picture that is repeated stays longer, and costs no bytes.
-EXPLORE_STEPS = (0, 0, 1, 2, 3, 4, 6, 8, 10, 14, 20, 44, 50, None, None, None, None)
-SLIDER_PIXELS = (-20, -40, -40, -20, 0, 15, 30, 45, 45, 45)
+EXPLORE_STEPS = (0, 0, 2, 6, 8, 10, 12, 14, 16, 20, 28, 42, 60, 100, None, None, None)
+SLIDER_PIXELS = (-25, -50, -50, -25, 0, 30, 60, 90, 120, 120, 120)
 COMPARE_STEPS = (4, 4, 6, 8, 14, 24, 44, None)
 
 
