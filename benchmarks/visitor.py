@@ -41,6 +41,9 @@ class Visitor:
         message = BackMsg()
         message.rerun_script.page_name, message.rerun_script.query_string = self.page, self.query
         message.rerun_script.widget_states.widgets.extend(changes)
+        if any(change.HasField("json_trigger_value") for change in changes):
+            # A component's report counts only beside its state, as a browser sends it.
+            message.rerun_script.widget_states.widgets.add(id=self.widget_ids["player"], json_value="{}")
         self.received = []
         self.socket.send(message.SerializeToString())
 

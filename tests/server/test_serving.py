@@ -171,3 +171,10 @@ def test_ctrl_c_stops_cleanly_even_during_a_study():
         server.process.send_signal(signal.SIGINT)
         _, errors = server.process.communicate(timeout=60)
     assert (server.process.returncode, errors) == (0, b"")
+
+
+def test_a_visitor_without_a_browser_can_move_a_lessons_slider(server):
+    with Visitor(server.url, "lessons", "lesson=fuzzifier") as student:
+        student.run()
+        student.run(student.slider("lesson_m", 1.55))
+        assert "lesson_m=1.55" in student.query and student.faults == []

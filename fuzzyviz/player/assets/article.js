@@ -163,10 +163,11 @@ export class Article {
     );
     const [holder, all] = [this.part(".knobs"), [...this.#knobs.values()].map(({ knob }) => knob.element)];
     if (all.length !== holder.children.length || all.some((each) => !each.isConnected)) holder.replaceChildren(...all);
-    for (const [name, { knob }] of this.#knobs) knob.show(values[name]);
+    // A cue knows nothing of a control that a link has added.
+    for (const [name, { knob }] of this.#knobs) if (name in values) knob.show(values[name]);
     const shown = this.root.querySelector(".phrase.shown");
     const cue = shown instanceof HTMLElement && this.data.cues[Number(shown.dataset.cue)];
-    if (cue && Object.keys(values).some((name) => values[name] !== cue.values[name])) this.#markPhrase();
+    if (cue && Object.keys(cue.values).some((name) => values[name] !== cue.values[name])) this.#markPhrase();
   }
 
   /**

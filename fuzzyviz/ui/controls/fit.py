@@ -1,4 +1,4 @@
-"""The settings of a fit, as widgets. The sidebar shows most of them, and a lesson a few."""
+"""The settings of a fit, as the sidebar's widgets."""
 
 from collections.abc import Callable, Mapping, Sequence
 from secrets import randbelow
@@ -101,11 +101,11 @@ CONTROLS: dict[str, tuple[Any, str, dict[str, Any]]] = {
 }
 
 
-def control(name: str, field: str | None = None, shown: Any = None, **overrides: Any) -> None:
-    """The widget for a setting, tied to the field of that name or to another."""
+def control(name: str, shown: Any = None, **overrides: Any) -> None:
+    """The widget for a setting, tied to the field of that name."""
     widget, label, arguments = CONTROLS[name]
     arguments = arguments | overrides
-    tied(widget, arguments.pop("label", label), field or name, shown=shown, **arguments)
+    tied(widget, arguments.pop("label", label), name, shown=shown, **arguments)
 
 
 def fit_controls(
