@@ -108,7 +108,7 @@ export class Article {
     };
     // The player says in these attributes what it has painted.
     const attributeFilter = ["data-run", "data-step"];
-    new MutationObserver(() => this.#describe()).observe(this.part(".holder"), { subtree: true, attributeFilter });
+    new MutationObserver(() => this.#describe()).observe(root, { subtree: true, attributeFilter });
     this.#showGuess();
   }
 

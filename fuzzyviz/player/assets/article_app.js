@@ -58,6 +58,9 @@ class Lesson {
     const holder = article.part(".holder");
     holder.hidden = !show;
     if (!show) {
+      holder.replaceWith(holder.cloneNode()); // The player ends itself once it is off the page.
+      article.player = undefined;
+      delete article.part(".experiment").dataset.ended;
       article.complain(problem);
       return waiting?.done();
     }

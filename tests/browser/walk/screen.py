@@ -28,7 +28,7 @@ LOOK = """() => {
     const controls = all("[data-testid=stElementContainer][class*='--']")
         .filter((widget) => widget.checkVisibility())
         .map((widget) => [widget.className.match(/st-key-(\\w+)--\\d/)?.[1], shown(widget)]);
-    const player = document.querySelector(":not([hidden]) > [data-testid=player]");
+    const player = document.querySelector("[data-testid=player]");
     const main = document.querySelector("[data-test-script-state=notRunning] [data-testid=stMain]");
     const layout = player?.querySelector(".panel .js-plotly-plot")?.layout;
     return {
