@@ -87,7 +87,7 @@ class Visitor:
 
     def frame(self, secret: str, **sliders: object) -> requests.Response:
         """Ask for the picture of sliders that are held at these values."""
-        request = {"secret": secret, "sliders": sliders, "step": None}
+        request = {"secret": secret, "sliders": sliders, "step": None, "mayBeRough": True}
         return self.http.post(f"{self.url}/player/frame", json=request, timeout=TIMEOUT)
 
     def send_file(self, name: str, content: bytes) -> WidgetState:

@@ -127,15 +127,17 @@ class Estimator:
         warn: bool = True,
         feature_names: Sequence[str] | None = None,
         most_values: float = math.inf,
+        like: Trace | None = None,
     ) -> Trace:
         """`fit`, but return every half-step. The trace refers to X, so leave X unchanged.
 
         Once their covariances hold about `most_values` numbers, steps are left out, up to the last iteration.
+        `like`, a trace of the same rows and settings but for m, lends its start and safeguards.
         """
         if inputs.is_dask(X):
             raise ValidationError("A trace needs its rows in memory: trace a sample of the Dask array.")
         trace = self._fit(
-            X, sample_weight, on_iteration or _do_nothing, warn, feature_names, True, most_values
+            X, sample_weight, on_iteration or _do_nothing, warn, feature_names, True, most_values, like
         )
         assert trace is not None
         return trace
@@ -214,6 +216,7 @@ class Estimator:
         names: Sequence[str] | None,
         traced: bool,
         most_values: float = math.inf,
+        like: Trace | None = None,
     ) -> Trace | None:
         self.check_parameters()
         rows = inputs.as_table(X)
@@ -228,7 +231,10 @@ class Estimator:
         counts = int(self.n_clusters), int(self.init_iter), int(self.n_init)
         search = Search(engine, bounds, *counts, np.random.default_rng(seed), on_iteration)
         wishes = self._wishes(fit)
-        start, fit = self._start(search, fit, wishes)
+        if like and like.route:
+            start, fit = seeding.at_another_m(*like.route, fit.fuzzifier)
+        else:
+            start, fit = self._start(search, fit, wishes)
         if traced:
             state, steps = fitting.run_traced(engine, start, fit, on_iteration, most_values)
         else:
@@ -253,9 +259,8 @@ class Estimator:
         if not traced:
             return None
         random = None if isinstance(start.partition, Clusters) else start.partition
-        return Trace(
-            rows, tuple(steps), start.description, state.converged, state.iteration, random, self.safeguards_
-        )
+        outcome = state.converged, state.iteration, random, self.safeguards_
+        return Trace(rows, tuple(steps), start.description, *outcome, (start, fit))
 
     def _checked_bounds(self, engine: Engine, names: Sequence[str] | None) -> Floats:
         if engine.weights.count < self.n_clusters:

@@ -11,7 +11,8 @@ from fuzzyviz.clustering.methods.record import Method
 from fuzzyviz.clustering.methods.registry import METHODS
 from fuzzyviz.clustering.methods.wording import RANDOM_CAPTION, Caption
 from fuzzyviz.clustering.safeguards import wording
-from fuzzyviz.clustering.stages import RandomMemberships
+from fuzzyviz.clustering.stages import RandomMemberships, Stage
+from fuzzyviz.clustering.starts.seeding import Start
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +63,8 @@ class Trace:
     random_start: RandomMemberships | None = field(default=None, repr=False)
     #: A sentence for each safeguard that acted in the fit itself.
     safeguards: tuple[str, ...] = ()
+    #: The start and the stage that were run, for `Estimator.trace(like=...)`.
+    route: tuple[Start, Stage] | None = field(default=None, repr=False)
 
     def memberships(self, step: int = -1, rows: Integers | None = None) -> Floats:
         """The memberships after `steps[step]`, of all rows or of those with the given indices."""

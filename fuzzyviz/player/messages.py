@@ -200,6 +200,8 @@ class FrameRequest(TypedDict):
     """None for the end of the run."""
     isFirst: bool
     """The viewer is looking at the page's own show, and not at an earlier frame."""
+    mayBeRough: bool
+    """The hand is moving, so the frame may begin from the page's start without a search of its own."""
 
 
 class Ghost(TypedDict):
@@ -216,6 +218,7 @@ class LiveFrame(TypedDict, total=False):
     step: int
     handles: list[BlobHandles]
     """Only if they have moved."""
+    isRough: bool
     ghost: Ghost
 
 

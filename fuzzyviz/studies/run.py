@@ -45,9 +45,12 @@ class Run(Replay, Fit):
     seconds: float
 
 
-def run(dataset: Dataset, settings: Settings, on_iteration: OnIteration = None) -> Run:
+def run(
+    dataset: Dataset, settings: Settings, on_iteration: OnIteration = None, like: Trace | None = None
+) -> Run:
+    """`like` is as for `Estimator.trace`."""
     model, options = estimator_for(dataset, settings, on_iteration)
     began = perf_counter()
-    trace = model.trace(dataset.X, most_values=MAX_TRACED_VALUES, **options)
+    trace = model.trace(dataset.X, most_values=MAX_TRACED_VALUES, like=like, **options)
     seconds, order = perf_counter() - began, np.arange(settings.c)
     return Run(dataset=dataset, order=order, settings=settings, model=model, trace=trace, seconds=seconds)

@@ -136,3 +136,15 @@ def test_a_step_glides_unless_motion_is_reduced(new_page, app_url, motion, glide
     visit(page, f"{app_url}/?init=random&step=4")
     page.evaluate("window.setTimeout = () => 0")  # Plotly never takes over.
     assert (page.evaluate(PICTURES_OF_A_STEP) > 1) == glides
+
+
+def test_a_resting_hand_gets_the_frame_with_the_search(page, app_url):
+    visit(page, f"{app_url}/?v=2")
+    place, asked = take_slider(page, M), []
+    page.on(
+        "request", lambda request: request.url.endswith("/frame") and asked.append(request.post_data_json)
+    )
+    with page.expect_response(lambda _: asked and not asked[-1]["mayBeRough"]):
+        m = slide(page, place, 30)
+    assert asked[0]["mayBeRough"] and float(asked[-1]["sliders"]["m"]) == m
+    page.mouse.up()

@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
+from fuzzyviz.clustering.starts.search import Search
 from fuzzyviz.errors import ValidationError
 from fuzzyviz.figures.animation import Track
 from fuzzyviz.studies.script import python_script
@@ -199,3 +200,17 @@ def test_frames_never_wait_and_make_way_for_pages(monkeypatch):
     now[0] += 1
     turns.give_back()
     assert turns.pause(was_served=False) < 0.5 < turns.pause(was_served=True)
+
+
+def test_a_rough_frame_skips_the_search_but_only_for_m(visit, monkeypatch):
+    stage = visitor_of(visit("compare", preset="round-blobs")).stage
+    request = {"sliders": {"m": "1.6"}, "step": None}
+    exact = frame(stage, request)
+    assert not exact["isRough"]
+    assert not frame(stage, {"sliders": {"c": "2"}, "step": None, "mayBeRough": True})["isRough"]
+    monkeypatch.delattr(Search, "hold")
+    rough = frame(stage, request | {"mayBeRough": True})
+    assert rough["isRough"]
+    for one, other in zip(rough["show"]["panels"], exact["show"]["panels"], strict=True):
+        centers = [drawn(panel["plot"], "Centres", -1) for panel in (one, other)]
+        assert centers[0] == pytest.approx(centers[1], abs=1e-3)

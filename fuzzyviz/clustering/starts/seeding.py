@@ -43,6 +43,17 @@ class Start:
         )
 
 
+def at_another_m(start: Start, fit: Stage, m: float) -> tuple[Start, Stage]:
+    """The same run at this m. Warm-ups that had an m of their own keep it."""
+    partition = start.partition
+    if isinstance(partition, Clusters) and partition.m == fit.fuzzifier:
+        partition = replace(partition, m=m)
+    warm_ups = [
+        replace(each, fuzzifier=m) if each.fuzzifier == fit.fuzzifier else each for each in start.warm_ups
+    ]
+    return Start(partition, start.description, tuple(warm_ups)), replace(fit, fuzzifier=m)
+
+
 def learns_shapes(init: object) -> bool:
     """Whether `init` names a start whose warm-up learns shapes."""
     warm_up = _NAMED[init].warm_up if isinstance(init, str) and init in _NAMED else None

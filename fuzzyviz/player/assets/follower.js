@@ -1,5 +1,6 @@
 // While a hand drags a slider, a point or a blob, ask Python for the picture that letting go would give.
 // One request is under way at a time, always for the latest place of the hand.
+// A moving hand may get rough frames, which skip the search for a start. The exact one follows once it rests.
 
 import { Sliders } from "./sliders.js";
 import { read } from "./unpack.js";
@@ -9,6 +10,7 @@ import { read } from "./unpack.js";
 
 // Beside the folder of these files, so that it holds under any sub-path.
 const ADDRESS = new URL("../frame", import.meta.url);
+const RESTING_MS = 150;
 
 export class Follower {
   /** @type {Show | undefined} The page's latest show. */
@@ -20,6 +22,8 @@ export class Follower {
   #isDropped = false;
   /** Where the hand was in the last request that needs no repeating. */
   #answered = "";
+  /** The same, if a rough frame answered it and the hand has rested there since. */
+  #restingAt = "";
   #isAsking = false;
   /** Rises whenever the page's own show comes back, which makes any frame under way too late. */
   #turn = 0;
@@ -77,8 +81,10 @@ export class Follower {
       ...hand,
       secret,
       isFirst: !this.player.isPreviewing,
+      mayBeRough: place !== this.#restingAt,
     });
-    if (turn === this.#turn && !isBusy) this.#answered = place;
+    if (turn === this.#turn && !isBusy) [this.#answered, this.#restingAt] = [place, ""];
+    if (frame?.isRough) setTimeout(() => this.#refine(place), RESTING_MS);
     const askAgain = () => {
       this.#isAsking = false;
       if (this.player.root.isConnected) this.update();
@@ -89,6 +95,13 @@ export class Follower {
     if (!frame || turn !== this.#turn) return;
     if (frame.ghost) this.player.showGhost(frame.ghost);
     else this.player.preview(frame);
+  }
+
+  /** @param {string} place */
+  #refine(place) {
+    if (place !== this.#answered || !this.player.root.isConnected) return;
+    [this.#answered, this.#restingAt] = ["", place];
+    this.update();
   }
 }
 

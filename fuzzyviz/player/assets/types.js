@@ -163,6 +163,7 @@
  * @property {MoveReport} [move]
  * @property {number | null} step
  * @property {boolean} isFirst
+ * @property {boolean} mayBeRough
  */
 
 /**
@@ -176,6 +177,7 @@
  * @property {Show} [show]
  * @property {number} [step]
  * @property {BlobHandles[]} [handles]
+ * @property {boolean} [isRough]
  * @property {Ghost} [ghost]
  */
 

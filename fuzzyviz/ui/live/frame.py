@@ -1,10 +1,11 @@
 """The picture that letting go would give, at one step. The visitor's experiment stays as it is."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from time import thread_time
 from typing import Any
 
+from fuzzyviz import defaults
 from fuzzyviz.data.dataset import Dataset
 from fuzzyviz.data.generators import Recipe
 from fuzzyviz.errors import ValidationError
@@ -17,6 +18,7 @@ from fuzzyviz.studies.comparison import Comparison
 from fuzzyviz.studies.fit import m_of
 from fuzzyviz.studies.numbering import Numbering, renumbered
 from fuzzyviz.studies.run import Run, run
+from fuzzyviz.studies.settings import Settings
 from fuzzyviz.ui.controls.view import view_of
 from fuzzyviz.ui.live.gestures import blob_handles, changes_of
 from fuzzyviz.ui.live.stage import Stage
@@ -45,7 +47,10 @@ def frame(stage: Stage, request: FrameRequest) -> LiveFrame:
     experiment = rules.changed(stage.experiment, changes)
     values, names = stage.plan.values(experiment), rules.differences(stage.experiment, experiment)
     dataset, in_time = _dataset(stage, values, names), _deadline()
-    runs = [run(dataset, settings, in_time) for settings in stage.plan.runs(values)]
+    wanted = stage.plan.runs(values)
+    is_rough = request.get("mayBeRough") is True and _can_skip_search(stage, dataset, wanted)
+    earlier = [each.trace for each in stage.runs] if is_rough else [None] * len(wanted)
+    runs = [run(dataset, settings, in_time, like) for settings, like in zip(wanted, earlier, strict=True)]
     if "centers" in changes:
         return {"ghost": _ghost(stage, runs[0])}
 
@@ -71,10 +76,21 @@ def frame(stage: Stage, request: FrameRequest) -> LiveFrame:
     if len(dataset.values) < len(stage.dataset.values) and is_same_scene:
         for panel in show["panels"]:
             panel["ending"] = f"Preview on {len(dataset.values):,} rows"
-    result: LiveFrame = {"show": show, "step": step}
+    result: LiveFrame = {"show": show, "step": step, "isRough": is_rough}
     if "reshaped" in names or not is_same_scene:
         result["handles"] = blob_handles(stage, values)
     return result
+
+
+def _can_skip_search(stage: Stage, dataset: Dataset, wanted: Sequence[Settings]) -> bool:
+    """Whether only m has moved since the page's own search, so that its winning start can serve again."""
+    searched = [each.settings for each in stage.runs]
+    if dataset is not stage.dataset or len(wanted) != len(searched):
+        return False
+    return any(each.init == defaults.AUTO for each in searched) and all(
+        new == replace(old, m=new.m) and (new.m or not new.record.has_m)
+        for new, old in zip(wanted, searched, strict=True)
+    )
 
 
 def _checked(stage: Stage, request: FrameRequest) -> tuple[dict[str, Any], int | None]:
