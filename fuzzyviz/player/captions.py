@@ -18,6 +18,7 @@ def typeset(formula: str) -> str:
     formula = re.sub(r"(?<![A-Za-z])([A-Za-z])(?![A-Za-z])", r"⟨\1⟩", formula)
     formula = re.sub(r"_\{(.*?)\}", r"<sub>\1</sub>", formula)
     formula = re.sub(r"\^\{(.*?)\}", r"<sup>\1</sup>", formula)
+    formula = formula.replace("½ ", "½\N{NO-BREAK SPACE}")  # A line breaks before exp(…), not inside it.
     return formula.replace("⟨", "<i>").replace("⟩", "</i>")
 
 

@@ -30,9 +30,22 @@ def working(step: Step, x: NDArray[np.float64], order: NDArray[np.intp]) -> Work
     if (clusters := step.memberships_from) is None:
         return None
     return {
-        "formula": typeset(step.caption.formulas[0]),
+        "formula": f"{typeset(step.caption.formulas[0])}<br><small>{_legend(clusters)}</small>",
         "clusters": [_quantities(clusters, i, x) for i in order.tolist()],
     }
+
+
+def _legend(clusters: Clusters) -> str:
+    method = clusters.record
+    meanings = {
+        "v": "centre",
+        "δ": typeset("x − v"),
+        "F": "covariance" * bool(method.metric),
+        "A": "the columns' rescaling" * (not method.metric and not clusters.is_euclidean),
+        "P": "share of all weight" * ("prior" in method.learns),
+        "η": "bandwidth" * bool(method.bandwidths),
+    }
+    return "; ".join(f"{typeset(symbol)}: {meaning}" for symbol, meaning in meanings.items() if meaning)
 
 
 def _quantities(clusters: Clusters, i: int, x: NDArray[np.float64]) -> list[Quantity]:

@@ -83,7 +83,9 @@ def test_a_guess_plays_the_evidence_and_a_phrase_does_what_it_says(page, address
     expect(player).to_have_attribute("data-step", "0")
     assert "GK" not in page.locator(".introduction").inner_text() and page.locator(".answer").is_hidden()
     page.get_by_role("button", name="top from bottom").click()
-    expect(page.locator(".verdict")).to_contain_text("No: left from right", use_inner_text=True)
+    expect(page.locator(".verdict")).to_contain_text(
+        "No. The answer is: left from right", use_inner_text=True
+    )
     has_ended(page)
     assert page.locator(".answer math").last.bounding_box()["width"] > 100
 
@@ -132,7 +134,9 @@ def test_an_answer_survives_another_page_of_the_app(page, app_url):
     page.get_by_role("link", name="Compare").click()
     expect(page.locator(".fuzzyviz-lesson")).to_have_count(0, **PATIENCE)
     page.get_by_role("link", name="Lessons").click()
-    expect(page.locator(".verdict")).to_contain_text("No: split", use_inner_text=True, **PATIENCE)
+    expect(page.locator(".verdict")).to_contain_text(
+        "No. The answer is: split", use_inner_text=True, **PATIENCE
+    )
     assert "lesson=volume" in page.url
 
 

@@ -59,7 +59,7 @@ export class Transport {
     });
     this.scrubber.oninput = go(() => this.scrubber.valueAsNumber);
     this.lanes = element("div", { className: "lanes" });
-    this.counter = element("span", { className: "counter" });
+    this.counter = element("span", { className: "counter", title: "Half-steps, with any warm-up" });
     this.speed = element(
       "select",
       { ariaLabel: "Speed", title: "Half-steps per second" },

@@ -130,7 +130,11 @@ def caveats(found: Findings) -> list[str]:
         by_chance = f"; chance alone gives about {ATYPICAL:.1%}" * (
             strays <= 2 * ATYPICAL * len(found.assigned)
         )
-        sentences.append(_rows_are(strays, found, "stray", f"far from every cluster{left_out}{by_chance}"))
+        p = len(found.dataset.features)
+        far = "far from every cluster" + f" in all {p} features together, which a flat plot can hide" * (
+            p > 2
+        )
+        sentences.append(_rows_are(strays, found, "stray", f"{far}{left_out}{by_chance}"))
     if found.stability is not None and found.c > 1:
         sentences.append(stability_sentence(found))
     if (groups := found.dataset.groups) is not None and found.c > 1:

@@ -147,9 +147,7 @@ def _second_opinion(choice: ClusterChoice) -> str:
     if len(choice.picks) < len(INDICES):
         words += " An index has no pick if it is flat, or its best value is tied."
     if choice.ruled_out:
-        words += (
-            " Fits that are ruled out, for an empty, tiny, collapsed or piled-up cluster, are not plotted."
-        )
+        words += " Their charts leave out fits with an empty, tiny, collapsed or piled-up cluster."
     return words
 
 
