@@ -51,6 +51,8 @@ class View:
     """Never stretch an axis, however flat the scene."""
     framing: "Framing | None" = None
     """That of an earlier picture, for axes that must hold still."""
+    plane: "Plane | None" = None
+    """Likewise, in place of the one that `axes` would give."""
     only_step: int | None = None
     """The one step that will be looked at, which spares working out the others' memberships."""
 

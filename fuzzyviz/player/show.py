@@ -78,7 +78,7 @@ def _shared_by_panels(replays: Sequence[Replay], view: View) -> tuple[View, Plan
             if len(replays) > 2
             else replace(view, size=0.85, aspect=1.4)
         )
-    plane = Plane.of(dataset, view.axes, [replay.final_clusters for replay in replays])
+    plane = view.plane or Plane.of(dataset, view.axes, [replay.final_clusters for replay in replays])
     # Panels draw the same points, or they could not be compared.
     most_points = min(affordable_points(replay) for replay in replays)
     all_frames = [Frames.of(replay, most_points, view.only_step) for replay in replays]

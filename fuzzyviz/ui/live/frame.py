@@ -48,7 +48,8 @@ def frame(stage: Stage, request: FrameRequest) -> LiveFrame:
     values, names = stage.plan.values(experiment), rules.differences(stage.experiment, experiment)
     dataset, in_time = _dataset(stage, values, names), _deadline()
     wanted = stage.plan.runs(values)
-    is_rough = request.get("mayBeRough") is True and _can_skip_search(stage, dataset, wanted)
+    can_skip_search = _can_skip_search(stage, dataset, wanted)
+    is_rough = can_skip_search and request.get("mayBeRough") is True
     earlier = [each.trace for each in stage.runs] if is_rough else [None] * len(wanted)
     runs = [run(dataset, settings, in_time, like) for settings, like in zip(wanted, earlier, strict=True)]
     if "centers" in changes:
@@ -68,9 +69,12 @@ def frame(stage: Stage, request: FrameRequest) -> LiveFrame:
     step = min(step, last) if is_same_scene and step is not None else last
     chosen = view_of(values, dataset)
     # The axes hold still under the hand, unless the points or the plane itself are new.
-    framing = stage.framing if is_same_scene and not stage.plane.flatters else None
+    plane = stage.plane if can_skip_search else None
+    framing = stage.framing if is_same_scene and (plane or not stage.plane.flatters) else None
     point = None if stage.view.point is None else chosen.point
-    view = replace(stage.view, cluster=chosen.cluster, point=point, framing=framing, only_step=step)
+    view = replace(
+        stage.view, cluster=chosen.cluster, point=point, framing=framing, plane=plane, only_step=step
+    )
     show = still(stage.draw(runs, view), step)
     show["scene"] = stage.scene if is_same_scene else ""
     if len(dataset.values) < len(stage.dataset.values) and is_same_scene:
