@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from itertools import cycle, product
 from pathlib import Path
 from statistics import median
-from time import monotonic
 
 from playwright.sync_api import Browser, Page
 
@@ -53,20 +52,22 @@ FRAME_RATE = f"""() => new Promise((resolve) => {{
   player.querySelector(".play").click();
 }})"""
 
-# How many of the screen's frames, since the first call, have shown another fit than the one before.
-COUNT_FITS = f"""() => {{
-  const player = {PLAYER};
-  let shown = player.dataset.m;
-  if ("fits" in window) return window.fits;
-  window.fits = 0;
-  const look = () => {{
-    if (shown !== (shown = player.dataset.m)) window.fits++;
-    requestAnimationFrame(look);
+# Moves the held pointer in every frame of the screen, as a mouse does. The driver's moves each wait for an
+# answer, and so come at half that rate. Gives the frames a second that show another fit than the one before.
+SWEEP_AND_COUNT = f"""([x, y, sweep, seconds]) => new Promise((resolve) => {{
+  const [player, began] = [{PLAYER}, performance.now()];
+  let [shown, fits, moves] = [player.dataset.m, 0, 0];
+  const frame = () => {{
+    if (shown !== (shown = player.dataset.m)) fits++;
+    const elapsed = (performance.now() - began) / 1000;
+    if (elapsed > seconds) return resolve(fits / elapsed);
+    const place = {{ clientX: x + sweep[moves++ % sweep.length], clientY: y }};
+    const mouse = {{ pointerId: 1, pointerType: "mouse", buttons: 1, bubbles: true }};
+    document.body.dispatchEvent(new PointerEvent("pointermove", {{ ...place, ...mouse }}));
+    requestAnimationFrame(frame);
   }};
-  look();
-  return 0;
-}}"""
-
+  frame();
+}})"""
 
 # As the browser's Back button would, which spares loading the app again.
 FOLLOW_LINK = """(address) => {
@@ -130,23 +131,19 @@ def player(page: Page, url: str) -> tuple[float, float]:
     return step, frame_rate(page)
 
 
-def take_m(page: Page) -> Callable[[], None]:
-    """Press on the m slider. Each call of the result moves it on."""
-    (x, y), sweep = harness.take_slider(page, "Fuzzifier m"), cycle(SWEEP)
-    return lambda: page.mouse.move(x + next(sweep), y)
+def take_m(page: Page) -> tuple[float, float]:
+    return harness.take_slider(page, "Fuzzifier m")
 
 
-def fits_a_second(page: Page, move: Callable[[], None]) -> float:
-    before, began = page.evaluate(COUNT_FITS), monotonic()
-    while monotonic() - began < DRAG_SECONDS:
-        move()
-    return (page.evaluate(COUNT_FITS) - before) / (monotonic() - began)
+def fits_a_second(page: Page, thumb: tuple[float, float]) -> float:
+    return page.evaluate(SWEEP_AND_COUNT, [*thumb, SWEEP, DRAG_SECONDS])
 
 
 def dragging(page: Page) -> tuple[float, float, float]:
     """From a move of the held m slider to its fit; fits painted a second; and from letting go to rest."""
-    move = take_m(page)
-    wait, rate = timed(page, f"{PLAYER}.dataset.m", move, lambda _: None), fits_a_second(page, move)
+    (x, y), sweep = take_m(page), cycle(SWEEP)
+    wait = timed(page, f"{PLAYER}.dataset.m", lambda: page.mouse.move(x + next(sweep), y), lambda _: None)
+    rate = fits_a_second(page, (x, y))
     page.wait_for_timeout(PAUSE_MS)
     return wait, rate, timed(page, f"{PLAYER}.dataset.resting", page.mouse.up, harness.wait_for_rest, 1)
 
