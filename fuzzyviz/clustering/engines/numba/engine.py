@@ -57,9 +57,8 @@ class NumbaEngine(MemoryEngine):
 
     def workspace(self, c: int) -> kernel.Workspace:
         if c not in self._workspaces:
-            if (
-                self.n * c > _CELLS_IN_CACHE
-            ):  # A search goes to and fro, but only small ones are worth keeping.
+            # A search goes to and fro between c and c + 1, but only small workspaces are worth keeping.
+            if self.n * c > _CELLS_IN_CACHE:
                 self._workspace, self._workspaces = None, {}
             self._workspaces[c] = kernel.make_workspace(
                 self._x, self.n, self._row_weights, _zeros(c, len(self._x))
