@@ -103,7 +103,7 @@ def start_up() -> None:
         cold, *later = (subprocess.check_output(command, env=environment).split() for _ in range(4))
     importing, loading = np.array(later, dtype=float).min(axis=0)
     rows = [
-        ("Import (mostly scikit-learn and Numba)", duration(importing)),
+        ("Import (mostly Numba and NumPy)", duration(importing)),
         ("`compile_kernels()`, the first time ever", duration(float(cold[1]))),
         ("`compile_kernels()`, from the disk cache", duration(loading)),
     ]

@@ -150,8 +150,11 @@ def large_files(path: Path, earlier: Path | None) -> None:
         times = [duration(now["ours"]), duration(now["theirs"]), f"**{now['ours'] / now['theirs']:.1f}×**"]
         read.append([name, *times, duration(now["preparing"]), f"{now['peak']} (+{now['added']:.0f})"])
         if earlier:
-            time, peak, added = in_new_process(first_reading, path, earlier)
-            read[-1] += [duration(time), f"{peak} (+{added:.0f})"]
+            try:
+                time, peak, added = in_new_process(first_reading, path, earlier)
+                read[-1] += [duration(time), f"{peak} (+{added:.0f})"]
+            except ValueError:
+                read[-1] += ["refused", ""]
         if place % 3 == 0 and "below" not in kind:
             ours, theirs = in_new_process(writing, path)
             written.append([name, duration(ours), duration(theirs), f"**{ours / theirs:.1f}×**"])
