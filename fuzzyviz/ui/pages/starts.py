@@ -89,11 +89,7 @@ def _optima(study: StartStudy, view: View) -> None:
     """The best optimum, then the most frequent ones."""
     best, *others = study.optima
     ranked = [best, *sorted(others, key=len, reverse=True)]
-    summary = (
-        f"Runs end at **{len(ranked)} optima**: the best fit, then by count."
-        if others
-        else "**One optimum.**"
-    )
+    summary = f"**{len(ranked)} optima**: the best, then by count." if others else "**One optimum.**"
     with st.container(horizontal=True, vertical_alignment="center", gap=None, key="optima"):
         st.markdown(f"{summary}  \nClick one, or a dot, to replay it.", width="stretch")
         pages = -(-len(ranked) // OPTIMA_PER_PAGE)

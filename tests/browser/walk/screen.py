@@ -53,7 +53,7 @@ LOOK = """() => {
     };
 }"""
 # What may stand where a fit was expected: each is an answer to the settings, not a fault.
-REFUSALS = re.compile("clusters need at least|No table yet|Nothing is drawn|no data of yours|is not here")
+REFUSALS = re.compile("needs? at least|No table yet|Nothing is drawn|no data of yours|is not here")
 
 
 @dataclass
