@@ -26,6 +26,8 @@ from fuzzyviz.clustering.safeguards.models import Modelling
 from fuzzyviz.clustering.safeguards.noise import Noise
 from fuzzyviz.errors import ValidationError
 
+_MOSTLY = 0.5
+
 
 @dataclass(frozen=True, eq=False)
 class Clusters:
@@ -175,6 +177,10 @@ class Clusters:
         whitening = gaussians(self.centers, covariances, self.priors).whitening * math.sqrt(2)
         return typicality.tail_chances(self._squared(engine, whitening), engine.rows, self.sizes)
 
+    def is_stray(self, X: ArrayLike, typicalities: Floats) -> Flags:
+        """Which rows of X, given their `typicality`, fit no cluster or go mostly to the noise cluster."""
+        return typicality.fits_no_cluster(typicalities) | (self.noise_memberships(X) > _MOSTLY)
+
     def completed(self, X: ArrayLike) -> Floats:
         """X with each missing cell at what the clusters expect there, averaged by membership."""
         engine = self._engine(X)
@@ -229,7 +235,7 @@ class Clusters:
 
     def strays(self, engine: Engine) -> Any:
         """Which of the engine's rows the noise cluster takes more than half of."""
-        return self._noise_memberships(engine) > 0.5
+        return self._noise_memberships(engine) > _MOSTLY
 
     def _noise_memberships(self, engine: Engine) -> Any:
         self.assign(engine, with_noise=True)
@@ -302,6 +308,5 @@ def gaussians(centers: Floats, covariances: Floats, priors: Floats) -> Clusters:
 
 def whitening_of(covariance: Floats) -> Floats:
     """The lower triangular W with WᵀW = covariance⁻¹, or for a diagonal its diagonal."""
-    return gaussians(np.zeros((1, covariance.shape[1])), covariance[None], np.ones(1)).whitening[0] * np.sqrt(
-        2
-    )
+    gaussian = gaussians(np.zeros((1, covariance.shape[1])), covariance[None], np.ones(1))
+    return gaussian.whitening[0] * np.sqrt(2)

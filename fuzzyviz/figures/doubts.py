@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from fuzzyviz.clustering import Clusters, fits_no_cluster
+from fuzzyviz.clustering import Clusters
 from fuzzyviz.figures import style
 from fuzzyviz.figures.points import markers
 from fuzzyviz.figures.view import Plane
@@ -24,9 +24,7 @@ class Doubts:
 
     @classmethod
     def of(cls, X: NDArray[np.float64], clusters: Clusters, plane: Plane, with_strays: bool = True) -> Self:
-        strays = np.zeros(len(X), np.bool_)
-        if with_strays:
-            strays = fits_no_cluster(clusters.typicality(X)) | (clusters.noise_memberships(X) > 0.5)
+        strays = clusters.is_stray(X, clusters.typicality(X)) if with_strays else np.zeros(len(X), np.bool_)
         return cls(strays, np.isnan(X) @ plane.basis.any(axis=1))
 
     @property

@@ -57,9 +57,6 @@ def _unanimous_clusters(partitions: Sequence[NDArray[np.intp]], sizes: Sequence[
 
     Matching pair by pair can miss this optimum, so it is solved as an integer programme.
     """
-    from scipy.optimize import LinearConstraint, milp
-    from scipy.sparse import csr_array
-
     cells, counts = np.unique(np.ravel_multi_index(tuple(partitions), sizes), return_counts=True)
     commonest = np.argsort(-counts, kind="stable")[:MOST_COMBINATIONS]
     combinations = np.column_stack(np.unravel_index(cells[commonest], sizes))
@@ -67,6 +64,9 @@ def _unanimous_clusters(partitions: Sequence[NDArray[np.intp]], sizes: Sequence[
     favourites = combinations[np.unique(combinations[:, 0], return_index=True)[1]]
     if all(len(set(column)) == len(column) for column in favourites.T.tolist()):
         return favourites
+    from scipy.optimize import LinearConstraint, milp
+    from scipy.sparse import csr_array
+
     clusters = (combinations + np.cumsum([0, *sizes[:-1]])).ravel()
     uses = csr_array((np.ones(len(clusters)), (clusters, np.arange(len(clusters)) // len(sizes))))
     # Allowing fractions is several times quicker, and mostly gives whole numbers all the same.

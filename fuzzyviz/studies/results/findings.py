@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fuzzyviz import defaults
-from fuzzyviz.clustering import Estimator, GroupCount, fits_no_cluster
+from fuzzyviz.clustering import Estimator, GroupCount
 from fuzzyviz.data.dataset import Dataset
 from fuzzyviz.data.tables import Table
 from fuzzyviz.phrases import cluster_name
@@ -88,8 +88,7 @@ class Findings(Numbered):
     @cached_property
     def is_stray(self) -> NDArray[np.bool_]:
         """It fits no cluster, or the fit gave most of it to a noise cluster."""
-        is_noise = self.model.clusters_.noise_memberships(self.dataset.X) > 0.5
-        return fits_no_cluster(self.typicality) | is_noise
+        return self.model.clusters_.is_stray(self.dataset.X, self.typicality)
 
     @cached_property
     def is_described(self) -> NDArray[np.bool_]:

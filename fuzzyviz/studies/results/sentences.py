@@ -131,10 +131,9 @@ def caveats(found: Findings) -> list[str]:
             strays <= 2 * ATYPICAL * len(found.assigned)
         )
         p = len(found.dataset.features)
-        far = "far from every cluster" + f" in all {p} features together, which a flat plot can hide" * (
-            p > 2
-        )
-        sentences.append(_rows_are(strays, found, "stray", f"{far}{left_out}{by_chance}"))
+        where = f" in all {p} features together, which a flat plot can hide" * (p > 2)
+        meaning = f"far from every cluster{where}{left_out}{by_chance}"
+        sentences.append(_rows_are(strays, found, "stray", meaning))
     if found.stability is not None and found.c > 1:
         sentences.append(stability_sentence(found))
     if (groups := found.dataset.groups) is not None and found.c > 1:
