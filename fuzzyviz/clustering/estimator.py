@@ -132,7 +132,7 @@ class Estimator:
         """`fit`, but return every half-step. The trace refers to X, so leave X unchanged.
 
         Once their covariances hold about `most_values` numbers, steps are left out, up to the last iteration.
-        `like`, a trace of the same rows and settings but for m, lends its start and safeguards.
+        `like`, a trace of the same columns and settings but for m, lends its start and safeguards.
         """
         if inputs.is_dask(X):
             raise ValidationError("A trace needs its rows in memory: trace a sample of the Dask array.")

@@ -27,7 +27,9 @@ class Spread(NamedTuple):
 
     @classmethod
     def of(cls, rows: Floats) -> Self:
-        some = np.ma.masked_invalid(_some(rows))
+        if np.isfinite(some := _some(rows)).all():  # Masks would take as long as a small fit.
+            return cls(some.mean(axis=0), some.std(axis=0), some.min(axis=0), some.max(axis=0))
+        some = np.ma.masked_invalid(some)
         return cls(*(each(axis=0).filled(0) for each in (some.mean, some.std, some.min, some.max)))
 
 

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
 from io import BytesIO
+from itertools import accumulate, pairwise
 from typing import Any, Self
 
 import numpy as np
@@ -26,13 +27,12 @@ class Track:
     @classmethod
     def of_frames(cls, frames: NDArray[Any] | Sequence[NDArray[Any]], frame_of_step: ArrayLike) -> Self:
         """Step s shows `frames[frame_of_step[s]]`, or nothing where that is −1. Lengths may differ."""
-        spans = np.zeros((len(frames) + 1, 2), np.intp)
         if isinstance(frames, np.ndarray):
-            values, ends = frames.reshape(-1, *frames.shape[2:]), frames.shape[1] * np.arange(1, len(spans))
+            values, lengths = frames.reshape(-1, *frames.shape[2:]), frames.shape[1:2] * len(frames)
         else:
-            values, ends = np.concatenate(frames), np.cumsum([len(frame) for frame in frames])
-        spans[1:-1, 0], spans[:-1, 1] = ends[:-1], ends
-        return cls(values, spans[np.asarray(frame_of_step)])
+            values, lengths = np.concatenate(frames), tuple(map(len, frames))
+        spans = np.array([*pairwise(accumulate(lengths, initial=0)), (0, 0)])
+        return cls(values, spans.take(np.asarray(frame_of_step), axis=0))
 
     def at(self, step: int) -> NDArray[Any]:
         start, stop = self.spans[step]

@@ -26,14 +26,14 @@ def direction_arrows(
         return []
     middle, halves = window.mean(axis=1), np.ptp(window, axis=1) / 2
     lengths = np.linalg.norm(plane.directions, axis=1)
+    longest = np.argsort(-lengths)[: np.sum(lengths >= SHORTEST_SHARE * lengths.max())]
+    ways = plane.directions[longest] / halves
+    places = ways / np.max(np.abs(ways) / RIM, axis=1, keepdims=True)
+    has_room = ~(has_key & (places[:, 0] < -0.25) & (places[:, 1] > 0.25))
     tips: dict[int, NDArray[np.float64]] = {}
-    for feature in np.argsort(-lengths)[: np.sum(lengths >= SHORTEST_SHARE * lengths.max())].tolist():
-        way = plane.directions[feature] / halves
-        tip = way / np.max(np.abs(way) / RIM)
-        has_room = all((np.abs(tip - other) * size**2 > CLOSEST_TIPS).any() for other in tips.values())
-        is_on_key = has_key and tip[0] < -0.25 and tip[1] > 0.25
-        if has_room and not is_on_key and len(tips) < round(MOST_ARROWS * size**2):
-            tips[feature] = tip
+    while has_room.any() and len(tips) < round(MOST_ARROWS * size**2):
+        tip = tips[longest[has_room][0]] = places[has_room][0]
+        has_room &= (np.abs(places - tip) * size**2 > CLOSEST_TIPS).any(axis=1)
 
     shafts = plane.directions / lengths.max() * LONGEST_ARROW * halves.min()
     annotations = []

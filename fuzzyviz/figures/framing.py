@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from math import floor, log10
+from math import ceil, floor, log, log10
 from typing import Any, Self
 
 import numpy as np
@@ -16,6 +16,8 @@ STEP = 0.04
 # How far it grows: for final ellipses, as a share of the data's longer side; for passing ones, of each side.
 FINAL_REACH, PASSING_REACH = 0.5, 0.04
 MARGIN = 0.03
+# From one size of a frame to the next, while a slider spreads the points out.
+GROWTH = 1.3
 # A flat scene is stretched by a whole factor, to at most this share of the plot.
 STRETCHED_SHARE = 0.75
 # The heatmap also covers plots that are this much narrower or wider than the view expects.
@@ -65,6 +67,13 @@ class Framing:
         sides = 2 * np.abs(positions - self.middle).max(axis=0)
         needed = np.clip(sides * (1 + MARGIN), self.needed, self.shown)
         return replace(self, needed=needed) if np.all(sides <= self.shown) else None
+
+    def grown_around(self, positions: NDArray[np.float64]) -> Self:
+        """The same frame if it holds these points, or else a few sizes larger."""
+        excess = np.max(2 * np.abs(positions - self.middle) / self.needed, initial=1)
+        factor = GROWTH ** ceil(log(excess, GROWTH))
+        needed, shown, covered = (factor * sides for sides in (self.needed, self.shown, self.covered))
+        return replace(self, needed=needed, shown=shown, covered=covered)
 
     def ranges(self, sides: NDArray[np.float64]) -> NDArray[np.float64]:
         """A [low, high] row for each axis."""

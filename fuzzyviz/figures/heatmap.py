@@ -24,10 +24,9 @@ CONTOURS = (25, 50, 75, 90)
 
 
 def fields(frames: Frames, plane: Plane, grid: NDArray[np.float64]) -> Iterator[NDArray[np.float64]]:
-    """The memberships at positions on the axes, for each frame. A frame of random memberships has none."""
-    in_plane = plane.from_axes(grid)
+    """The memberships at positions in the plane, for each frame. A frame of random memberships has none."""
     for source in filter(None, frames.sources):
-        yield source.project(plane.basis, plane.origin).memberships(in_plane)[:, frames.replay.order]
+        yield source.project(plane.basis, plane.origin).memberships(grid)[:, frames.replay.order]
 
 
 def field_track(frames: Frames, values: Sequence[NDArray[Any]]) -> Track:
@@ -44,7 +43,7 @@ def heatmap_layers(frames: Frames, plane: Plane, framing: Framing, view: View) -
     counts = np.maximum(on_screen * np.sqrt(cells / np.prod(on_screen)), 2).astype(int)
     dx, dy = sides / counts
     x, y = window[0, 0] + dx * (np.arange(counts[0]) + 0.5), window[1, 0] + dy * (np.arange(counts[1]) + 0.5)
-    memberships = fields(frames, plane, np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2))
+    memberships = fields(frames, plane, plane.grid(x, y))
 
     placed = {
         "x0": x[0],

@@ -154,7 +154,7 @@ def _curves_layout(plane: Plane, window: NDArray[np.float64]) -> dict[str, Any]:
 
 def _curve_layers(frames: Frames, plane: Plane, window: NDArray[np.float64]) -> list[dict[str, Any]]:
     x = np.linspace(window[0, 0], window[0, 1], CURVE_SAMPLES)
-    values = list(fields(frames, plane, x[:, None]))
+    values = list(fields(frames, plane, plane.grid(x)))
     return [
         line("Curves", style.color(i), 3)
         | {"x": x, "y": field_track(frames, [u[:, i].astype(np.float32) for u in values])}

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.decomposition import PCA
 
 from fuzzyviz.clustering import Clusters, fits_no_cluster
 from fuzzyviz.data.dataset import Dataset
@@ -99,10 +98,12 @@ class Plane:
     @classmethod
     def _principal(cls, dataset: Dataset) -> Self:
         X = dataset.sample(PCA_SAMPLE).filled
-        pca = PCA(2, svd_solver="covariance_eigh").fit(X)
-        shares = np.nan_to_num(pca.explained_variance_ratio_)
+        variances, directions = np.linalg.eigh(np.cov(X, rowvar=False))
+        basis, shares = directions[:, :-3:-1], variances[:-3:-1].clip(min=0) / (variances.sum() or 1)
+        # A direction's sign is arbitrary. As in scikit-learn, its largest entry is made positive.
+        basis = basis * np.sign(basis[np.abs(basis).argmax(axis=0), [0, 1]])
         titles = tuple(f"PC{i + 1} ({share:.0%} of the variance)" for i, share in enumerate(shares))
-        return cls._mixing(X, pca.components_.T, titles, flatters=False)
+        return cls._mixing(X, basis, titles, flatters=False)
 
     @classmethod
     def _separating(cls, dataset: Dataset, fits: Sequence[Clusters]) -> Self:
@@ -129,9 +130,10 @@ class Plane:
     def to_axes(self, X: NDArray[np.float64]) -> NDArray[np.float64]:
         return (X - self.origin) @ self.basis * self.unit + self.offset
 
-    def from_axes(self, positions: NDArray[np.float64]) -> NDArray[np.float64]:
-        """Coordinates within the plane, in fitted units."""
-        return (positions - self.offset) / self.unit
+    def grid(self, *ticks: NDArray[np.float64]) -> NDArray[np.float64]:
+        """Where these ticks of the axes cross, row by row, in fitted units within the plane."""
+        fitted = [(each - self.offset[axis]) / self.unit[axis] for axis, each in enumerate(ticks)]
+        return np.array(np.meshgrid(*fitted, copy=False)).reshape(len(ticks), -1).T
 
     def moved(self, point: NDArray[np.float64], position: NDArray[np.float64]) -> NDArray[np.float64]:
         """A fitted point, slid within the plane to a position on the axes. Its hidden coordinates stay."""

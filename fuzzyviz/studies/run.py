@@ -44,6 +44,10 @@ class Run(Replay, Fit):
 
     seconds: float
 
+    def memberships(self, step: int = -1, points: NDArray[np.intp] | None = None) -> NDArray[np.float64]:
+        is_known = points is None and step in (-1, len(self.trace.steps) - 1)
+        return self.final_memberships if is_known else super().memberships(step, points)
+
 
 def run(
     dataset: Dataset, settings: Settings, on_iteration: OnIteration = None, like: Trace | None = None

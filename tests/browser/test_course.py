@@ -90,7 +90,7 @@ def test_a_guess_plays_the_evidence_and_a_phrase_does_what_it_says(page, address
     assert page.locator(".answer math").last.bounding_box()["width"] > 100
 
     page.get_by_role("button", name="Now choose GK").press("Enter")
-    expect(player.locator(".score")).to_have_text("ARI 1.00", **PATIENCE)
+    expect(player.locator(".score b")).to_have_text("ARI 1.00", **PATIENCE)
     expect(page.get_by_role("button", name="GK", exact=True)).to_have_attribute("aria-pressed", "true")
 
     page.get_by_role("link", name="Next lesson").click()

@@ -350,7 +350,7 @@ def test_clicking_an_optimum_or_a_dot_replays_that_run(page, app_url):
     page.mouse.click(box["x"] + box["width"] / 2, box["y"] + 40)
     expect(page.get_by_role("button", name="Pause")).to_be_in_viewport()
     player.press("End")
-    expect(player.locator(".score")).to_have_text(ari)
+    expect(player.locator(".score b")).to_have_text(ari)
 
     dot = page.locator(".stPlotlyChart").first.locator(".scatterlayer .trace").first.locator(".point").last
     dot.scroll_into_view_if_needed()
@@ -360,7 +360,7 @@ def test_clicking_an_optimum_or_a_dot_replays_that_run(page, app_url):
     expect(player.locator(".title")).to_contain_text(f"seed {seed}")
     expect(page.get_by_role("button", name="Pause")).to_be_visible()
     player.press("End")
-    expect(player.locator(".score")).to_have_text("ARI 1.00")
+    expect(player.locator(".score b")).to_have_text("ARI 1.00")
 
 
 def test_clicking_an_index_shows_that_partition(page, app_url):

@@ -202,9 +202,18 @@ def test_frames_never_wait_and_make_way_for_pages(monkeypatch):
     assert turns.pause(was_served=False) < 0.5 < turns.pause(was_served=True)
 
 
-def test_a_rough_frame_skips_the_search_but_only_for_m(visit, monkeypatch):
-    stage = visitor_of(visit("compare", preset="round-blobs")).stage
-    request = {"sliders": {"m": "1.6"}, "step": None}
+@pytest.mark.parametrize(
+    ("query", "hand"),
+    [
+        ({"preset": "round-blobs"}, {"sliders": {"m": "1.6"}}),
+        ({"preset": "round-blobs"}, {"sliders": {"warmup": "7"}}),
+        ({"preset": "round-blobs"}, {"move": move("point", 3, 1.0, 1.0)}),
+        ({"source": "blobs", "elongation": 1, "separation": 8}, {"sliders": {"separation": "9"}}),
+    ],
+)
+def test_a_rough_frame_skips_the_search_unless_c_changes(visit, monkeypatch, query, hand):
+    stage = visitor_of(visit("compare", **query)).stage
+    request = {"sliders": {}, "step": None, "isFirst": True} | hand
     exact = frame(stage, request)
     assert not exact["isRough"]
     assert not frame(stage, {"sliders": {"c": "2"}, "step": None, "mayBeRough": True})["isRough"]
@@ -214,3 +223,13 @@ def test_a_rough_frame_skips_the_search_but_only_for_m(visit, monkeypatch):
     for one, other in zip(rough["show"]["panels"], exact["show"]["panels"], strict=True):
         centers = [drawn(panel["plot"], "Centres", -1) for panel in (one, other)]
         assert centers[0] == pytest.approx(centers[1], abs=1e-3)
+
+
+def test_under_a_blob_slider_the_axes_hold_still_until_the_points_outgrow_them(visit):
+    stage = visitor_of(visit(source="blobs", separation=5)).stage
+    for separation, grows in (("3", False), ("4", False), ("10", True)):
+        plot = frame(stage, {"sliders": {"separation": separation}})["show"]["panels"][0]["plot"]
+        ranges = np.array([plot.layout[axis]["range"] for axis in ("xaxis", "yaxis")])
+        (points,) = (np.array([each["x"], each["y"]]) for each in plot.data if each.get("name") == "Points")
+        assert np.all((ranges[:, :1] <= points) & (points <= ranges[:, 1:]))
+        assert np.array_equal(ranges, window(stage)) != grows

@@ -23,11 +23,24 @@ export function find(holder, selector) {
 }
 
 /**
- * Skips text that is already there, which would cost a layout on every step.
+ * Changes the text in place, and only if it differs. A new node would have the whole page's styles checked.
  * @param {Node} node
  */
 export function setText(node, text = "") {
-  if (node.textContent !== text) node.textContent = text;
+  const words = node.firstChild ?? node.appendChild(new Text());
+  if (words.nodeValue !== text) words.nodeValue = text;
+}
+
+/**
+ * Keep the children that are there, and add or remove some until there are this many.
+ * @param {HTMLElement} holder
+ * @param {number} count
+ * @param {keyof HTMLElementTagNameMap} tag
+ */
+export function childrenOf(holder, count, tag) {
+  while (holder.children.length > count) holder.lastElementChild?.remove();
+  while (holder.children.length < count) holder.append(element(tag));
+  return /** @type {HTMLElement[]} */ ([...holder.children]);
 }
 
 /**
@@ -36,6 +49,7 @@ export function setText(node, text = "") {
  * @param {boolean} hidden
  */
 export function setHidden(node, hidden) {
+  if (node.hidden === hidden) return;
   const player = node.closest(".fuzzyviz-player");
   if (hidden && node.contains(document.activeElement) && player instanceof HTMLElement) {
     player.focus({ preventScroll: true });

@@ -1,6 +1,6 @@
 // Save the plots as they stand, side by side, as one SVG or PNG file with headings and a legend.
 
-import { contextOf, element } from "./dom.js";
+import { contextOf, element, find } from "./dom.js";
 import { Painter } from "./painter.js";
 
 /** @import { Panel } from "./panel.js" */
@@ -78,7 +78,7 @@ class Lines {
 function writeHeading(sheet, panel, { left, width, size }) {
   const title = new Lines(sheet, { left, width, top: PAD / 2, size: 1.2 * size });
   title.add(panel.run.title, { weight: 700 });
-  title.add(panel.part("score").textContent ?? "");
+  title.add(find(panel.part("score"), "b").textContent);
   let top = title.bottom;
   for (const text of [panel.run.settings, panel.part("ending").textContent || panel.part("name").textContent]) {
     const line = new Lines(sheet, { left, width, top, size });

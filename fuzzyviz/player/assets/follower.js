@@ -1,15 +1,13 @@
 // While a hand drags a slider, a point or a blob, ask Python for the picture that letting go would give.
-// One request is under way at a time, always for the latest place of the hand.
 // A moving hand may get rough frames, which skip the search for a start. The exact one follows once it rests.
 
 import { Sliders } from "./sliders.js";
 import { read } from "./unpack.js";
 
+/** @import { Delivery, Order } from "./courier.js" */
 /** @import { Player } from "./player.js" */
-/** @import { FrameRequest, LiveFrame, MoveReport, Show } from "./types.js" */
+/** @import { LiveFrame, MoveReport, Show } from "./types.js" */
 
-// Beside the folder of these files, so that it holds under any sub-path.
-const ADDRESS = new URL("../frame", import.meta.url);
 const RESTING_MS = 150;
 
 export class Follower {
@@ -20,11 +18,10 @@ export class Follower {
   /** @type {MoveReport | null} */
   #move = null;
   #isDropped = false;
-  /** Where the hand was in the last request that needs no repeating. */
-  #answered = "";
-  /** The same, if a rough frame answered it and the hand has rested there since. */
-  #restingAt = "";
-  #isAsking = false;
+  #courier = new Worker(new URL("courier.js", import.meta.url), { type: "module" });
+  /** @type {Order | null} The latest that the courier was given. */
+  #order = null;
+  #refining = 0;
   /** Rises whenever the page's own show comes back, which makes any frame under way too late. */
   #turn = 0;
 
@@ -32,6 +29,12 @@ export class Follower {
   constructor(player) {
     this.player = player;
     this.sliders = new Sliders(() => this.update());
+    this.#courier.onmessage = ({ data }) => this.#receive(data);
+  }
+
+  stop() {
+    this.sliders.stop();
+    this.#courier.terminate();
   }
 
   /**
@@ -62,7 +65,7 @@ export class Follower {
     if (!isSliding && (!this.#move || this.#move.kind === "center")) this.#showThePage();
     if (!this.#move) this.player.showGhost(null);
     if (isSliding || this.#move) this.#ask();
-    else this.#answered = "";
+    else if (this.#order) this.#send(null);
   }
 
   #showThePage() {
@@ -72,50 +75,34 @@ export class Follower {
     load?.();
   }
 
-  async #ask() {
+  #ask() {
     const hand = { sliders: this.sliders.values, move: this.#move ?? undefined, step: this.player.wantedStep };
-    const [place, turn, secret] = [JSON.stringify(hand), this.#turn, this.#show?.following?.secret];
-    if (this.#isAsking || place === this.#answered || !secret) return;
-    this.#isAsking = true;
-    const { frame, pause, isBusy } = await fetchFrame({
-      ...hand,
-      secret,
-      isFirst: !this.player.isPreviewing,
-      mayBeRough: place !== this.#restingAt,
-    });
-    if (turn === this.#turn && !isBusy) [this.#answered, this.#restingAt] = [place, ""];
-    if (frame?.isRough) setTimeout(() => this.#refine(place), RESTING_MS);
-    const askAgain = () => {
-      this.#isAsking = false;
-      if (this.player.root.isConnected) this.update();
-    };
-    // Python starts on the next frame while this one is painted.
-    if (pause) setTimeout(askAgain, pause);
-    else askAgain();
-    if (!frame || turn !== this.#turn) return;
+    const [place, secret] = [JSON.stringify(hand), this.#show?.following?.secret];
+    if (!secret || (place === this.#order?.place && this.#turn === this.#order.turn)) return;
+    const request = { ...hand, secret, isFirst: !this.player.isPreviewing, mayBeRough: true };
+    this.#send({ request, place, turn: this.#turn });
+  }
+
+  /** @param {Order | null} order */
+  #send(order) {
+    this.#order = order;
+    this.#courier.postMessage(order);
+  }
+
+  /** @param {Delivery} delivery */
+  #receive({ order, content }) {
+    if (order.turn !== this.#turn) return;
+    /** @type {LiveFrame} */
+    const frame = read(content);
+    clearTimeout(this.#refining);
+    if (frame.isRough) this.#refining = setTimeout(() => this.#refine(order), RESTING_MS);
     if (frame.ghost) this.player.showGhost(frame.ghost);
     else this.player.preview(frame);
   }
 
-  /** @param {string} place */
-  #refine(place) {
-    if (place !== this.#answered || !this.player.root.isConnected) return;
-    [this.#answered, this.#restingAt] = ["", place];
-    this.update();
-  }
-}
-
-/**
- * @param {FrameRequest} request
- * @returns {Promise<{ frame: LiveFrame | null, pause: number, isBusy: boolean }>}
- */
-async function fetchFrame(request) {
-  try {
-    const response = await fetch(ADDRESS, { method: "POST", body: JSON.stringify(request) });
-    const [{ status, headers }, content] = [response, await response.arrayBuffer()];
-    const frame = status === 200 ? read(content) : null;
-    return { frame, pause: Number(headers.get("Pause")), isBusy: headers.has("Busy") };
-  } catch {
-    return { frame: null, pause: 0, isBusy: false }; // Streamlit tells the visitor of a lost connection.
+  /** @param {Order} order */
+  #refine(order) {
+    if (order.place !== this.#order?.place) return;
+    this.#send({ ...order, request: { ...order.request, isFirst: false, mayBeRough: false } });
   }
 }

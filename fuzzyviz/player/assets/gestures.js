@@ -59,7 +59,6 @@ export class Gestures {
 
   /** A new show has come: forget the marks that stood in for it, and gestures begun on another picture. */
   load() {
-    if (this.player.isPreviewing) return;
     const { run, scene } = this.player.show;
     const { move, draw, lastStroke = Infinity } = this.#can;
     const picture = [run, scene, move].join();

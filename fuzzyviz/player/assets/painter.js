@@ -9,15 +9,23 @@ import { NdArray } from "./unpack.js";
 /** @typedef {(value: number) => number} ToPixel */
 /** @typedef {(context: CanvasRenderingContext2D, trace: Attributes, toX: ToPixel, toY: ToPixel) => void} Paint */
 
+// Making a canvas takes longer than filling one, so all pictures share this.
+const scratch = contextOf(element("canvas"), { willReadFrequently: true });
+
 /**
- * RGBA pixels as a canvas.
+ * RGBA pixels as a canvas, which holds them until the next call.
  * @param {NdArray} pixels
  */
 export function picture({ values, shape: [height, width] }) {
-  const canvas = element("canvas", { width, height });
+  resize(scratch.canvas, width, height);
   const pixels = new Uint8ClampedArray(values.buffer, values.byteOffset, values.length);
-  contextOf(canvas, { willReadFrequently: true }).putImageData(new ImageData(pixels, width, height), 0, 0);
-  return canvas;
+  scratch.putImageData(new ImageData(pixels, width, height), 0, 0);
+  return scratch.canvas;
+}
+
+/** @type {(canvas: HTMLCanvasElement, width: number, height: number) => void} */
+function resize(canvas, width, height) {
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
 }
 
 /**
@@ -99,9 +107,7 @@ export class Painter {
   paint(traces, geometry, ratio = window.devicePixelRatio) {
     const { context } = this;
     const [width, height] = [Math.round(geometry.width * ratio), Math.round(geometry.height * ratio)];
-    if (context.canvas.width !== width || context.canvas.height !== height) {
-      Object.assign(context.canvas, { width, height });
-    }
+    resize(context.canvas, width, height);
     Object.assign(context.canvas.style, { width: `${width / ratio}px`, height: `${height / ratio}px` });
     context.reset();
     context.scale(ratio, ratio);

@@ -1,13 +1,13 @@
 // One run: its heading, its plot, and the caption of the current half-step.
 
-import { element, find, setText } from "./dom.js";
+import { element, find, setHidden, setText } from "./dom.js";
 import { Gestures } from "./gestures.js";
 import { Screen } from "./screen.js";
 
 const MARKUP = `
   <header><strong class="title"></strong>
-    <span class="reading"><b class="shared"></b><small>points that no cluster<br>holds by 80% or more</small></span>
-    <span class="reading" title="The adjusted Rand index against the true labels"><b class="score"></b>
+    <span class="reading shared"><b></b><small>points that no cluster<br>holds by 80% or more</small></span>
+    <span class="reading score" title="The adjusted Rand index against the true labels"><b></b>
       <small>match with the true groups:<br>0 is chance, 1 is perfect</small></span>
   </header>
   <div class="screen" role="img"></div>
@@ -51,8 +51,9 @@ export class Panel {
     this.screen.element.ariaLabel = `Plot of ${title}: points, centres, ellipses and memberships`;
     setText(this.part("title"), title);
     this.part("title").title = title;
+    if (this.viewer.isPreviewing) return;
     this.part(this.viewer.show.panels.length > 1 ? "title" : "name").parentElement?.append(this.#ending);
-    if (!this.viewer.isPreviewing) this.#keepRoomForCaptions();
+    this.#keepRoomForCaptions();
     this.gestures.load();
   }
 
@@ -78,8 +79,10 @@ export class Panel {
     const { steps, ending } = this.run;
     const { title, score, shared, rule } = steps[Math.min(this.viewer.step, steps.length - 1)];
     setText(this.#ending, this.viewer.step >= steps.length - 1 ? ending : "");
-    setText(this.part("score"), score);
-    setText(this.part("shared"), shared);
+    for (const [name, text] of Object.entries({ score, shared })) {
+      setHidden(this.part(name), !text);
+      setText(find(this.part(name), "b"), text);
+    }
     setText(this.part("name"), title);
     if (rule === this.#rule) return;
     this.#rule = rule;

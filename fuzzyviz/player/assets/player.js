@@ -152,7 +152,7 @@ export class Player {
 
     // The curves' ticks change with every fit, and Plotly is too slow to draw them for each.
     const [curves] = this.sideScreens;
-    curves.element.classList.add("behind");
+    curves.element.classList.toggle("behind", true);
     if (show?.side.length) curves.paint();
     this.#restTimer = setTimeout(() => this.#inTurn(() => curves.settle()), CURVES_DELAY);
     const screens = this.#screens.filter((screen) => screen !== curves);
@@ -283,10 +283,12 @@ export class Player {
     for (const screen of this.#screens) this.resizes.observe(screen.element);
 
     this.root.classList.toggle("several", show.panels.length > 1);
+    this.root.classList.toggle("three", show.panels.length > 2);
     setHidden(this.part("aside"), show.panels.length > 1);
     this.part("aside").style.visibility = show.side.length ? "" : "hidden";
-    for (const screen of this.sideScreens) screen.element.hidden = Boolean(show.arithmetic);
+    for (const screen of this.sideScreens) setHidden(screen.element, Boolean(show.arithmetic));
     setHidden(this.part(".arithmetic"), !show.arithmetic);
+    this.part("aside").classList.toggle("for-arithmetic", Boolean(show.arithmetic));
     setHidden(this.part(".close"), !show.gestures);
     setHidden(this.toolbar.resetZoom, !this.zoom);
     setText(this.part(".footnote"), [show.footnote, show.hint].filter(Boolean).join(" "));

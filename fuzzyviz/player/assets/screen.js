@@ -255,10 +255,10 @@ export class Screen {
   /** @param {Attributes[]} traces */
   #paint(traces) {
     const { geometry } = this;
-    if (!geometry || !this.element.clientWidth) return;
+    if (!geometry || this.element.hidden) return;
     this.#resting = false;
     this.#paintings++;
-    this.element.classList.add("moving");
+    this.element.classList.toggle("moving", true);
     this.painter.paint(traces, geometry);
     this.onDrawn();
   }

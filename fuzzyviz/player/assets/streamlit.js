@@ -75,7 +75,7 @@ function mount(holder) {
     if (!player.root.isConnected) {
       clearInterval(watch);
       document.removeEventListener("click", takeFocusBack, true);
-      follower.sliders.stop();
+      follower.stop();
       delete holder.player;
       return player.destroy();
     }

@@ -1,8 +1,8 @@
 // Play, pause, step and scrub, by mouse and by keyboard.
 
-import { element, setText } from "./dom.js";
+import { childrenOf, element, setText } from "./dom.js";
 
-/** @import { Phase, Show } from "./types.js" */
+/** @import { Show } from "./types.js" */
 
 const SPEEDS = [1, 2, 4, 8, 15, 30, 60, 120];
 const USUAL_SPEED = 4;
@@ -85,12 +85,16 @@ export class Transport {
   /** @param {Show} show */
   load({ panels, steps }) {
     this.scrubber.max = String(steps - 1);
-    const bar = (/** @type {Phase} */ { label, warmUp, length }) => {
-      const made = element("span", { textContent: label, title: label, className: warmUp ? "warm-up" : "" });
-      made.style.width = `${(100 * length) / (steps - 1)}%`;
-      return made;
-    };
-    this.lanes.replaceChildren(...panels.map((panel) => element("div", {}, panel.phases.map(bar))));
+    for (const [place, lane] of childrenOf(this.lanes, panels.length, "div").entries()) {
+      const { phases } = panels[place];
+      for (const [index, bar] of childrenOf(lane, phases.length, "span").entries()) {
+        const { label, warmUp, length } = phases[index];
+        setText(bar, label);
+        bar.title = label;
+        bar.classList.toggle("warm-up", warmUp);
+        bar.style.width = `${(100 * length) / (steps - 1)}%`;
+      }
+    }
   }
 
   describe() {

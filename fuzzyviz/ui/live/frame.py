@@ -1,11 +1,10 @@
 """The picture that letting go would give, at one step. The visitor's experiment stays as it is."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from time import thread_time
 from typing import Any
 
-from fuzzyviz import defaults
 from fuzzyviz.data.dataset import Dataset
 from fuzzyviz.data.generators import Recipe
 from fuzzyviz.errors import ValidationError
@@ -18,8 +17,8 @@ from fuzzyviz.studies.comparison import Comparison
 from fuzzyviz.studies.fit import m_of
 from fuzzyviz.studies.numbering import Numbering, renumbered
 from fuzzyviz.studies.run import Run, run
-from fuzzyviz.studies.settings import Settings
 from fuzzyviz.ui.controls.view import view_of
+from fuzzyviz.ui.live import rough
 from fuzzyviz.ui.live.gestures import blob_handles, changes_of
 from fuzzyviz.ui.live.stage import Stage
 from fuzzyviz.ui.state import experiment as rules
@@ -48,10 +47,10 @@ def frame(stage: Stage, request: FrameRequest) -> LiveFrame:
     values, names = stage.plan.values(experiment), rules.differences(stage.experiment, experiment)
     dataset, in_time = _dataset(stage, values, names), _deadline()
     wanted = stage.plan.runs(values)
-    can_skip_search = _can_skip_search(stage, dataset, wanted)
+    can_skip_search = rough.can_skip_search(stage.runs, dataset, wanted)
     is_rough = can_skip_search and request.get("mayBeRough") is True
-    earlier = [each.trace for each in stage.runs] if is_rough else [None] * len(wanted)
-    runs = [run(dataset, settings, in_time, like) for settings, like in zip(wanted, earlier, strict=True)]
+    orders = map(rough.lent, stage.runs, wanted) if is_rough else ((each, None) for each in wanted)
+    runs = [run(dataset, settings, in_time, like) for settings, like in orders]
     if "centers" in changes:
         return {"ghost": _ghost(stage, runs[0])}
 
@@ -68,9 +67,11 @@ def frame(stage: Stage, request: FrameRequest) -> LiveFrame:
     last = max(len(each.trace.steps) for each in runs) - 1
     step = min(step, last) if is_same_scene and step is not None else last
     chosen = view_of(values, dataset)
-    # The axes hold still under the hand, unless the points or the plane itself are new.
-    plane = stage.plane if can_skip_search else None
-    framing = stage.framing if is_same_scene and (plane or not stage.plane.flatters) else None
+    # The axes hold still under the hand, unless the plane itself is new or new points outgrow them.
+    plane = stage.plane if can_skip_search and dataset is stage.dataset else None
+    framing = stage.framing if plane or not stage.plane.flatters else None
+    if framing and not is_same_scene:
+        framing = framing.grown_around(stage.plane.to_axes(dataset.filled)) if stage.shows_features else None
     point = None if stage.view.point is None else chosen.point
     view = replace(
         stage.view, cluster=chosen.cluster, point=point, framing=framing, plane=plane, only_step=step
@@ -84,17 +85,6 @@ def frame(stage: Stage, request: FrameRequest) -> LiveFrame:
     if "reshaped" in names or not is_same_scene:
         result["handles"] = blob_handles(stage, values)
     return result
-
-
-def _can_skip_search(stage: Stage, dataset: Dataset, wanted: Sequence[Settings]) -> bool:
-    """Whether only m has moved since the page's own search, so that its winning start can serve again."""
-    searched = [each.settings for each in stage.runs]
-    if dataset is not stage.dataset or len(wanted) != len(searched):
-        return False
-    return any(each.init == defaults.AUTO for each in searched) and all(
-        new == replace(old, m=new.m) and (new.m or not new.record.has_m)
-        for new, old in zip(wanted, searched, strict=True)
-    )
 
 
 def _checked(stage: Stage, request: FrameRequest) -> tuple[dict[str, Any], int | None]:
