@@ -6,8 +6,9 @@ a `label`. Files that are named after it get a mean of their own. mclust needs R
 
 import subprocess
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import product
 from pathlib import Path
 from statistics import fmean, geometric_mean, median
 from time import process_time
@@ -31,7 +32,7 @@ OURS = ("GG", "EM", "GK", "FCM")
 PEERS = ("k-means", "GaussianMixture", "mclust")
 # The safeguards were developed on seeds below 1000.
 AWKWARD_SEEDS, FIT_SEEDS = range(1000, 1010), range(3)
-RECOVERED, FAR_BEHIND = 0.85, 0.2
+RECOVERED, FAR_BEHIND, BLANK = 0.85, 0.2, 0.1
 
 # On the raw columns. In over 15, four of the models that iterate within each step are left out as too slow.
 MCLUST = """
@@ -58,10 +59,14 @@ FITS: dict[str, Callable[[Floats, int, int], Labels]] = {
 }
 
 
+def labelled(path: Path) -> tuple[Floats, Labels]:
+    frame = pd.read_csv(path)
+    return scale(frame.drop(columns="label").to_numpy(float)), pd.factorize(frame["label"])[0]
+
+
 def measure(path: Path) -> tuple[dict[str, float], dict[str, float]]:
     """Each contender's ARI on this file, and its seconds of processor time."""
-    frame = pd.read_csv(path)
-    X, labels = scale(frame.drop(columns="label").to_numpy(float)), pd.factorize(frame["label"])[0]
+    X, labels = labelled(path)
     aris, seconds = {}, {}
     for name, fit in FITS.items():
         started = process_time()
@@ -101,6 +106,25 @@ def real_tables(folder: Path, held_out: Sequence[str]) -> None:
     )
 
 
+def blank_cells(folder: Path, held_out: Sequence[str]) -> None:
+    def cells(files: Sequence[Path], draws: int) -> Iterator[str]:
+        for name in OURS:
+            whole, holed = [], []
+            for (X, labels), seed in product(map(labelled, files), range(2000, 2000 + draws)):
+                blank = np.random.default_rng(seed).random(X.shape) < BLANK
+                for aris, rows in (whole, X), (holed, np.where(blank, np.nan, X)):
+                    aris.append(adjusted_rand_score(labels, ours(name, rows, labels.max() + 1, seed)))
+            yield f"{fmean(whole):.3f} → {fmean(holed):.3f}"
+
+    small = [path for path in sorted(folder.glob("*.csv")) if len(labelled(path)[0]) <= 1000]
+    aside = [path for path in small if path.stem in held_out]
+    sets = [(f"The {len(small)} tables of up to 1,000 rows, 3 draws", small, 3)]
+    sets += [(f"The {len(aside)} of those held out, 10 draws", aside, 10)]
+    sets += [("Wine, 50 draws", list(folder.glob("wine.csv")), 50)]
+    rows = [(title, *cells(files, draws)) for title, files, draws in sets if files]
+    publish("blanks", table((f"Mean ARI, whole → with {BLANK:.0%} of cells blank", *OURS), rows))
+
+
 def is_recovered(awkward: Awkward, found: Labels) -> bool:
     """ARI would hardly miss a rare group, so each group must also have a cluster that is mostly its own."""
     truth, found = awkward.labels[awkward.labels != STRAY], found[awkward.labels != STRAY]
@@ -124,6 +148,7 @@ def main(folder: str | None = None, *held_out: str) -> None:
         awkward_tables()
         if folder:
             real_tables(Path(folder), held_out)
+            blank_cells(Path(folder), held_out)
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ COLD_STARTS = tuple(start for start in STARTS if start not in WARM_STARTS)
 
 #: The models of `clustering/safeguards/models.py`, simplest first. Asked for by name, the last is the
 #: published rule.
-COVARIANCE_MODELS = ("sphere", "scaled-diagonal", "diagonal", "shared", "scaled", "full")
+COVARIANCE_MODELS = ("sphere", "scaled-diagonal", "diagonal", "shared", "scaled", "blended", "full")
 PUBLISHED_COVARIANCE = COVARIANCE_MODELS[-1]
 #: An estimator's default for m, covariance_type and noise: chosen from the data if `init` is too.
 AUTO = "auto"

@@ -6,8 +6,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.stats import multivariate_normal
 from sklearn.datasets import load_wine
 
-from fuzzyviz import EM, FCM, GG, ValidationError, choose_n_clusters, validity_indices
+from fuzzyviz import EM, FCM, GG, GK, ValidationError, choose_n_clusters, validity_indices
 from fuzzyviz.clustering import fits_no_cluster
+from fuzzyviz.clustering.filling import filled
 from tests.clustering.samples import ari, each_method, each_record, groups
 
 
@@ -80,13 +81,46 @@ def test_completed_rows_keep_their_values_and_come_near_the_lost_ones(Method):
     assert np.abs(completed - WHOLE)[lost].mean() < np.abs(np.nanmean(X, axis=0) - WHOLE)[lost].mean() / 3
 
 
-@each_method
+WINE, CULTIVARS = load_wine(return_X_y=True)
+WINE = (WINE - WINE.mean(axis=0)) / WINE.std(axis=0)
+HOLED_WINES = [blanked(WINE, 0.1, seed) for seed in range(8)]
+
+
+@pytest.mark.parametrize("Method", [GG, EM, GK])
 def test_wine_with_a_tenth_of_its_cells_blank_loses_little(Method):
-    rows, cultivars = load_wine(return_X_y=True)
-    rows = (rows - rows.mean(axis=0)) / rows.std(axis=0)
-    whole = ari(cultivars, Method(random_state=0).fit(rows))
-    holed = [ari(cultivars, Method(random_state=0).fit(blanked(rows, 0.1, seed))) for seed in range(5)]
-    assert np.mean(holed) > whole - 0.07
+    whole = ari(CULTIVARS, Method(random_state=0).fit(WINE))
+    holed = [ari(CULTIVARS, Method(random_state=0).fit(rows)) for rows in HOLED_WINES]
+    assert np.mean(holed) > whole - 0.05
+
+
+def test_fcm_finds_the_same_centres_with_blank_cells():
+    whole = FCM(random_state=0).fit(WINE)
+    for rows in HOLED_WINES:
+        assert ari(whole.predict(rows), FCM(random_state=0).fit(rows)) > 0.93
+
+
+def test_filled_cells_keep_an_exact_relation():
+    whole = np.random.default_rng(0).normal(size=(400, 8))
+    whole[:, 0] = whole[:, 1] - 2 * whole[:, 2]
+    rows = whole.copy()
+    rows[::10, 0] = rows[1::10, 2] = np.nan
+    assert_allclose(filled(rows), whole, atol=0.1)
+
+
+def test_filled_cells_do_not_fall_between_groups():
+    whole, _ = groups([(0, 0), (20, 20), (40, 0)], 1, 100)
+    rows = whole.copy()
+    rows[::5, 1] = np.nan  # A straight line would put them all near 7.
+    assert np.abs(filled(rows) - whole).max() < 6
+
+
+@pytest.mark.parametrize("n", [8, 300])
+def test_filling_does_not_depend_on_units_and_keeps_what_is_known(n):
+    rows, units = np.column_stack([X, blanked(np.full(len(X), 3.0), 0.1)])[:n], [1, 1e6, 1e-6, 7, 2]
+    result = filled(rows)
+    assert_array_equal(result[~np.isnan(rows)], rows[~np.isnan(rows)])
+    assert (result[:, -1] == 3).all()
+    assert_allclose(filled(rows * units + 5) - 5, result * units, rtol=1e-5)
 
 
 def test_a_row_without_values_gets_the_priors_or_even_shares():

@@ -91,6 +91,7 @@ def literal_model(name, F, P, n, deviations):
         "diagonal": (own * eye, c * p),
         "shared": (S + D / n, triangle),
         "scaled": (scaled(S + D / n), triangle + c - 1),
+        "blended": ((own + scaled(D) / S.diagonal() @ S) / 2 + D / n, triangle * (c + 2) / 3),
         "full": (own + D / n, c * triangle),
     }[name]
     G = np.broadcast_to(G, F.shape)
@@ -109,7 +110,7 @@ def test_the_compiled_models_and_their_choice_follow_the_formulas():
         expected = [literal_model(name, F + np.diag(floors), P, n, deviations) for name in COVARIANCE_MODELS]
         cheapest = int(np.argmin([cost for _, cost in expected]))
         chosen.add(cheapest)
-        for asked, model in (*enumerate(range(6)), (models.CHEAPEST, cheapest)):
+        for asked, model in (*enumerate(range(len(expected))), (models.CHEAPEST, cheapest)):
             G, modelling = F.copy(), models.Modelling(asked, floors, deviations, np.ones(4))
             assert models.write_modelled(modelling, n, G, P, np.empty((3, 4, 4))) == model
             assert_allclose(G, expected[model][0], atol=1e-10)

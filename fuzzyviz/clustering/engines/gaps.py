@@ -24,7 +24,6 @@ from fuzzyviz.clustering.engines.random import random_memberships
 from fuzzyviz.clustering.methods.rules import MembershipRule
 
 _CELLS_AT_ONCE = 2**18
-_DONORS = 500
 
 
 class GapEngine(MemoryEngine):
@@ -149,16 +148,3 @@ def _in_own_units(W: Floats) -> tuple[Floats, Floats]:
     """WᵀW with a diagonal of 1, and by what each column's δ must be multiplied to suit it."""
     units = np.sqrt((W * W).sum(axis=0))
     return (W / units).T @ (W / units), units
-
-
-def filled(rows: Floats, bounds: Floats) -> Floats:
-    """The rows with each missing cell from the most similar row that has it: enough to seek starts in."""
-    from sklearn.impute import KNNImputer  # Slow to import, and seldom needed.
-
-    middles, widths = bounds.mean(axis=0), np.ones(rows.shape[1])
-    for a, column in enumerate(rows.T):
-        if len(known := column[~np.isnan(column)]):
-            middles[a], widths[a] = np.median(known), known.std() or 1.0
-    standard = (rows - middles) / widths
-    imputer = KNNImputer(n_neighbors=1, keep_empty_features=True).fit(standard[:: len(rows) // _DONORS + 1])
-    return np.where(np.isnan(rows), imputer.transform(standard) * widths + middles, rows)

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from fuzzyviz.clustering import inputs
 from fuzzyviz.clustering.arrays import Callback, Floats
 from fuzzyviz.clustering.clusters import Clusters
-from fuzzyviz.clustering.engines.gaps import filled
+from fuzzyviz.clustering.filling import filled
 from fuzzyviz.clustering.methods.record import Method
 from fuzzyviz.clustering.quality.diagnoses import DEGENERATE
 from fuzzyviz.clustering.quality.groups import GroupCount, count_groups
@@ -76,11 +76,11 @@ def with_indices(
     on_iteration: Callback | None,
 ) -> ClusterChoice:
     """Fit a copy of `estimator` at each c of the count, and compute the indices of those fits."""
-    everything, bounds, population = inputs.checked_rows(X, sample_weight)
+    everything, _, population = inputs.checked_rows(X, sample_weight)
     sample, weights = population.subset(CHOICE_SAMPLE)
     rows = everything[sample].astype(np.float64)
     if inputs.has_gaps(rows):  # The same estimates at every c, so that they favour none.
-        rows = filled(rows, bounds)
+        rows = filled(rows)
 
     fits = {c: _fit(estimator, c, rows, weights, on_iteration) for c in count.scores if c > 1}
     values = {

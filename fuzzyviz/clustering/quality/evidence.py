@@ -3,7 +3,7 @@
 import numpy as np
 
 from fuzzyviz.clustering.arrays import Floats, Integers
-from fuzzyviz.clustering.engines.gaps import filled
+from fuzzyviz.clustering.filling import filled
 from fuzzyviz.clustering.safeguards.ties import tie_floors
 from fuzzyviz.clustering.weights import RowWeights
 
@@ -15,14 +15,14 @@ _SKEWED, _COARSE = 1.5, 0.3
 _ROWS_TO_TELL_COPIES = 20
 
 
-def observations(everything: Floats, weights: RowWeights, bounds: Floats) -> Floats:
+def observations(everything: Floats, weights: RowWeights) -> Floats:
     """At most `MOST_ROWS` complete rows of equal weight, in standard units, without constant columns."""
     sample, shares = weights.subset(MOST_ROWS)
     rows = everything[sample].astype(np.float64)
     if (missing := np.isnan(rows).mean(axis=1)).any():
         # Rows that are largely guessed could form a group of their own.
         kept = missing <= max(_MOST_MISSING, float(np.median(missing)))
-        rows, shares = filled(rows[kept], bounds), None if shares is None else shares[kept]
+        rows, shares = filled(rows[kept]), None if shares is None else shares[kept]
     if shares is not None:
         rows = rows[_equally_weighted(shares)]
     else:

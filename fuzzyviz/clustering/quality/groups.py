@@ -116,13 +116,13 @@ def count_groups(
     >>> count_groups(np.random.default_rng(0).lognormal(size=(500, 2))).best
     1
     """
-    everything, bounds, weights = inputs.checked_rows(X, sample_weight)
+    everything, _, weights = inputs.checked_rows(X, sample_weight)
     asked = range(2, max(at_least, 2) + 1) if candidates is None else candidates
     counts = sorted({inputs.whole_number("A candidate", c, 1) for c in asked} - {1})
     if not (counts := [c for c in counts if c <= weights.count]):
         raise ValidationError(f"No candidate number of clusters is between 2 and the {weights.count} rows.")
 
-    rows = evidence.observations(everything, weights, bounds)
+    rows = evidence.observations(everything, weights)
     judges = [_Judge(rows, tuple(_FINDERS), on_iteration)]
     if (logged := evidence.unskewed(rows)) is not None:
         judges.append(_Judge(logged, _QUICK_FINDERS, on_iteration))

@@ -11,8 +11,8 @@ from fuzzyviz.clustering import columns, inputs
 from fuzzyviz.clustering.arrays import Flags, Floats
 from fuzzyviz.clustering.clusters import gaussians
 from fuzzyviz.clustering.engines.choosing import in_memory
-from fuzzyviz.clustering.engines.gaps import filled
 from fuzzyviz.clustering.engines.protocol import MemoryEngine
+from fuzzyviz.clustering.filling import filled
 from fuzzyviz.clustering.methods.moments import scatter, statistics
 from fuzzyviz.clustering.safeguards.fuzzifier import FittedAuto
 from fuzzyviz.errors import ValidationError
@@ -80,7 +80,7 @@ def validity_indices(
     inputs.check_finite(bounds, None)
     if inputs.has_gaps(engine.rows):
         inputs.check_ranges(bounds, None)
-        engine = in_memory(filled(engine.rows, bounds), engine.weights.values)
+        engine = in_memory(filled(engine.rows), engine.weights.values)
     n, c = engine.weights.total, u.shape[1]
 
     squares = entropy = 0.0

@@ -1,18 +1,21 @@
-"""Covariances that the data can support: six models, and the choice among them by BIC.
+"""Covariances that the data can support: seven models, and the choice among them by BIC.
 
 F_i is cluster i's own covariance with the floors of `ties`, n_i = n P_i its rows, S = Σ P_i F_i the pooled
-covariance, and D the diagonal of S. The models are after Celeux and Govaert (1995), under mclust's codes:
+covariance, and D the diagonal of S. Those with mclust's codes are after Celeux and Govaert (1995):
 
     sphere           EII   one sphere, with each column in units of its deviation
     scaled-diagonal  VEI   λ_i D
     diagonal         VVI   the diagonal of (n_i F_i + S) / (n_i + 1)
     shared           EEE   S + D/n
     scaled           VEE   λ_i (S + D/n)
+    blended                halfway from λ_i S to the next one, as in Friedman (1989)
     full             VVV   (n_i F_i + S) / (n_i + 1) + D/n
 
 Each cluster thus has one imaginary row of the pooled kind. For a shape G, λ_i = (n_i t + 1) / (n_i + 1) with
-t = trace(G⁻¹F_i)/p. Covariances G_i cost  n Σ P_i (log det G_i + trace(G_i⁻¹F_i)) + k · price  with k
-parameters: BIC for the current memberships, up to a constant. The cheapest model is taken.
+t = trace(G⁻¹F_i)/p; a blend takes D for G.
+
+Covariances G_i with k parameters cost  n Σ P_i (log det G_i + trace(G_i⁻¹F_i)) + k · price.  That is BIC for
+the current memberships, up to a constant. The cheapest model is taken.
 """
 
 import math
@@ -25,13 +28,15 @@ from fuzzyviz.clustering.engines.numba.compiling import compilable, compiled
 from fuzzyviz.clustering.methods.covariances import invert, on_diagonal
 from fuzzyviz.defaults import COVARIANCE_MODELS
 
-SPHERE, SCALED_DIAGONAL, DIAGONAL, SHARED, SCALED, FULL = range(len(COVARIANCE_MODELS))
-_OWN, _WITH_VOLUMES = (DIAGONAL, FULL), (SCALED_DIAGONAL, SCALED)
+SPHERE, SCALED_DIAGONAL, DIAGONAL, SHARED, SCALED, BLENDED, FULL = range(len(COVARIANCE_MODELS))
+_OWN, _WITH_VOLUMES = (DIAGONAL, BLENDED, FULL), (SCALED_DIAGONAL, SCALED)
 #: In the place of a model: the cheapest at each iteration.
 CHEAPEST = -1
 # Every cluster gets this share of the squared deviation in a constant column, which then favours none.
 _CONSTANT = 1e-4
 _LEAST_PRICE = 4.0
+# A blend follows half of each chance difference between clusters, so it pays for this share of them.
+_BLENDED_FREEDOM = 1 / 3
 
 
 class Modelling(NamedTuple):
@@ -47,6 +52,8 @@ class Modelling(NamedTuple):
 @compilable
 def parameter_count(model: int, c: int, p: float) -> float:
     shape = 1.0 if model == SPHERE else p if model < SHARED else p * (p + 1) / 2
+    if model == BLENDED:
+        return shape + _BLENDED_FREEDOM * (c - 1) * shape
     if model in _OWN:
         return c * shape
     return shape + c - 1 if model in _WITH_VOLUMES else shape
@@ -128,7 +135,7 @@ def _misfit(
     for i in range(len(priors)):
         own, rows = covariances[i], n * priors[i]
         if is_own or i == 0:
-            _write_shape(model, modelling, n, varying, own, rows / (rows + 1) * is_own, pooled, shape)
+            _write_shape(model, modelling, n, varying, own, rows, pooled, shape)
             if is_scaled or not write:
                 log_det = invert(shape, 0.0, modelling.deviations, inverse)
         volume = 1.0
@@ -139,7 +146,7 @@ def _misfit(
                 for b in range(a if height > 1 else 0):
                     trace += 2 * inverse[a, b] * own[a, b]
             if is_scaled and not math.isnan(log_det):
-                volume = (rows * trace / varying + 1) / (rows + 1)
+                volume = _volume(rows, trace / varying)
             misfit += priors[i] * (log_det + varying * math.log(volume) + trace / volume)
         if write:
             for a in range(len(own)):
@@ -151,26 +158,37 @@ def _misfit(
 
 
 @compilable
+def _volume(rows: float, t: float) -> float:
+    return (rows * t + 1) / (rows + 1)
+
+
+@compilable
 def _write_shape(
     model: int,
     modelling: Modelling,
     n: float,
     varying: float,
     own: Floats,
-    trust: float,
+    rows: float,
     pooled: Floats,
     shape: Floats,
 ) -> None:
-    """The model's matrix before any λ. `trust` is the share that comes from the cluster's own covariance."""
+    """The model's matrix for a cluster of so many rows, before the λ of a scaled model."""
     _, _, deviations, varies = modelling
-    p, radius2 = len(varies), 0.0
+    p, radius2, t = len(varies), 0.0, 0.0
     for a in range(p if model == SPHERE else 0):
         radius2 += varies[a] * pooled[on_diagonal(pooled, a)] / deviations[a] ** 2 / varying
+    of_own = rows / (rows + 1) if model in _OWN else 0.0
+    of_pooled = 1 - of_own
+    if model == BLENDED:
+        for a in range(p):
+            t += varies[a] * own[a, a] / max(pooled[a, a], 1e-300) / varying
+        of_own, of_pooled = of_own / 2, (of_pooled + _volume(rows, t)) / 2
     for a in range(p):
         for b in range(p if len(shape) > 1 else 0):
-            shape[a, b] = trust * own[a, b] + (1 - trust) * pooled[a, b]
+            shape[a, b] = of_own * own[a, b] + of_pooled * pooled[a, b]
         common = pooled[on_diagonal(pooled, a)]
-        variance = trust * own[on_diagonal(own, a)] + (1 - trust) * common
+        variance = of_own * own[on_diagonal(own, a)] + of_pooled * common if varies[a] else common
         if varies[a] and model == SPHERE:
             variance = radius2 * deviations[a] ** 2
         elif varies[a] and model >= SHARED:

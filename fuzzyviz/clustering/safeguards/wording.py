@@ -21,6 +21,7 @@ _MODELS = {
     "diagonal": ("F_{i} ← diag F_{i}", "Each covariance is diagonal: clusters lie along the axes."),
     "shared": ("F_{i} ← S", "All clusters share one covariance."),
     "scaled": ("F_{i} ← λ_{i} S", "All clusters share one shape."),
+    "blended": ("F_{i} ← ½ (F_{i} + λ_{i} S)", "Each cluster's shape is half its own and half shared."),
     "full": ("F_{i} ← (n_{i} F_{i} + S)/(n_{i} + 1)", "Each covariance leans a little to the pooled one."),
 }
 

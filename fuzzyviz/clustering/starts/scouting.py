@@ -75,9 +75,8 @@ def _with_gaps(search: Search, stage: Stage, clusters: Clusters) -> tuple[Stage,
     """Go on with the rows as they are. Filled-in cells blur correlations, so those get a second hearing."""
     engine, stages = in_memory(search.drawn), [replace(stage, sample=search.drawn)]
     if (modelling := stage.modelling) and modelling.model == models.CHEAPEST:
-        affordable = (
-            m for m in (models.SCALED, models.FULL) if models.is_affordable(m, search.c, *search.drawn.shape)
-        )
+        freer = models.SCALED, models.BLENDED, models.FULL
+        affordable = (model for model in freer if models.is_affordable(model, search.c, *search.drawn.shape))
         stages += [replace(stages[0], modelling=modelling._replace(model=model)) for model in affordable]
     runs = [(each, finish(engine, each, clusters, search.on_iteration)) for each in stages]
     return max(runs, key=lambda each: merit(each[1]))

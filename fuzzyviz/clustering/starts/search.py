@@ -9,8 +9,8 @@ import numpy as np
 from fuzzyviz.clustering.arrays import Callback, Floats
 from fuzzyviz.clustering.clusters import Clusters
 from fuzzyviz.clustering.engines.choosing import in_memory
-from fuzzyviz.clustering.engines.gaps import filled
 from fuzzyviz.clustering.engines.protocol import Engine, MemoryEngine
+from fuzzyviz.clustering.filling import filled
 from fuzzyviz.clustering.fitting import run
 from fuzzyviz.clustering.inputs import has_gaps
 from fuzzyviz.clustering.matrices import diagonals, whitened
@@ -94,7 +94,7 @@ class Search:
     @cached_property
     def rows(self) -> Floats:
         """The rows that were drawn, with any missing cells filled in."""
-        return filled(self.drawn, self.bounds) if self.has_gaps else self.drawn
+        return filled(self.drawn) if self.has_gaps else self.drawn
 
     @cached_property
     def survey(self) -> Survey:

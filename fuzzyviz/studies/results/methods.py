@@ -26,6 +26,7 @@ COVARIANCES = {
     "diagonal": "a diagonal matrix for each cluster (VVI)",
     "shared": "one matrix for all clusters (EEE)",
     "scaled": "one shape, at each cluster's own volume (VEE)",
+    "blended": "a full matrix for each cluster, shrunk halfway to a shared shape",
     "full": "a full matrix for each cluster (VVV)",
 }
 SOFTWARE = f"The software was fuzzyviz {version('fuzzyviz')}, with NumPy {np.__version__}."
