@@ -1,12 +1,14 @@
 """What the columns are like (their spread, and which repeat others)."""
 
-from contextlib import suppress
+import math
 
 import numpy as np
 
 from fuzzyviz.clustering.arrays import Flags, Floats
+from fuzzyviz.clustering.engines.numba.compiling import compiled
 from fuzzyviz.clustering.engines.protocol import Engine
 from fuzzyviz.clustering.inputs import has_gaps
+from fuzzyviz.clustering.methods.covariances import dot
 
 SPREAD_SAMPLE = 2048
 _NORMAL_IQR = 1.349
@@ -16,7 +18,8 @@ _COLLINEAR = 1e-10
 
 def robust_spreads(engine: Engine, bounds: Floats) -> Floats:
     """A positive spread for each column that outliers do not inflate: the units of the ridge."""
-    ordered = np.sort(engine.take(engine.weights.scattered(SPREAD_SAMPLE)), axis=0)  # Missing cells go last.
+    ordered = engine.take(engine.weights.scattered(SPREAD_SAMPLE))
+    ordered.sort(axis=0)  # Missing cells go last.
     if has_gaps(ordered[-1]):
         known, columns = len(ordered) - np.isnan(ordered).sum(axis=0), np.arange(engine.p)
         tails = known // [[4], [20]]
@@ -40,21 +43,24 @@ def total_covariance(centers: Floats, covariances: Floats, priors: Floats) -> Fl
 
 
 def collinear(covariance: Floats, varies: Flags) -> list[int]:
-    """The varying columns that are linear in earlier ones, by a Cholesky factorisation that skips them."""
-    kept = varies & (covariance.diagonal() > 0)
-    own = covariance if kept.all() else covariance[np.ix_(kept, kept)]
-    with suppress(np.linalg.LinAlgError):  # LAPACK's own is much quicker to find that there are none.
-        if (np.linalg.cholesky(own).diagonal() ** 2 > _COLLINEAR * own.diagonal()).all():
-            return []
-    factor, found = np.zeros(covariance.shape), []
-    for a, variance in enumerate(covariance.diagonal().tolist()):
-        if kept[a]:
-            unexplained = covariance[a] - factor @ factor[a]
-            if unexplained[a] > _COLLINEAR * variance:
-                factor[:, a] = unexplained / unexplained[a] ** 0.5
-            else:
-                found.append(a)
-    return found
+    """The varying columns that are linear in earlier ones."""
+    found = varies.copy()
+    _factorise(covariance, found, np.zeros(covariance.shape))
+    return found.nonzero()[0].tolist()
+
+
+@compiled
+def _factorise(covariance: Floats, is_suspect: Flags, factor: Floats) -> None:
+    """Cholesky's factorisation of the suspect columns. It skips collinear ones, and clears the others."""
+    for a in range(len(factor)):
+        for b in range(a):
+            if factor[b, b]:
+                factor[a, b] = (covariance[a, b] - dot(factor[a], factor[b], b)) / factor[b, b]
+        unexplained = covariance[a, a] - dot(factor[a], factor[a], a)
+        if covariance[a, a] <= 0:
+            is_suspect[a] = False
+        elif is_suspect[a] and unexplained > _COLLINEAR * covariance[a, a]:
+            factor[a, a], is_suspect[a] = math.sqrt(unexplained), False
 
 
 def independent(covariance: Floats, bounds: Floats) -> Flags:

@@ -11,7 +11,7 @@ import numpy as np
 from fuzzyviz.clustering.arrays import Flags, Floats, Integers
 from fuzzyviz.clustering.clusters import gaussians
 from fuzzyviz.clustering.engines.choosing import in_memory
-from fuzzyviz.clustering.engines.protocol import blank_moments
+from fuzzyviz.clustering.engines.protocol import Engine, blank_moments
 from fuzzyviz.clustering.methods.moments import statistics
 from fuzzyviz.clustering.weights import RowWeights
 
@@ -28,24 +28,27 @@ def filled(rows: Floats) -> Floats:
     middles, deviations = sample.mean(axis=0).filled(0), sample.std(axis=0).filled(0)
     standard = (rows - middles) / np.where(deviations > 0, deviations, 1.0)
 
-    center, covariance = _one_gaussian(standard[order.scattered(_SAMPLE)])
+    n, p = sample.shape
+    center, covariance = np.zeros((1, p)), np.ones((1, 1, p))
+    if n >= _ROWS_PER_COLUMN * p and p <= _MOST_COLUMNS:
+        engine = in_memory(standard[order.scattered(_SAMPLE)])
+        center, covariance = one_gaussian(engine, center, np.eye(p)[None], _EM_ITERATIONS, ridge=0.1 / n)
+
     expected = gaussians(center, covariance, np.ones(1)).completed(standard)
     neighbours = expected[_nearest(expected, np.isnan(rows), order.scattered(_NEIGHBOURS))]
     guesses = neighbours + gaussians(0 * center, covariance, np.ones(1)).completed(standard - neighbours)
     return np.where(np.isnan(rows), guesses * deviations + middles, rows)
 
 
-def _one_gaussian(standard: Floats) -> tuple[Floats, Floats]:
-    """The mean and covariance of standardised rows, by EM. Without enough rows, columns are independent."""
-    n, p = standard.shape
-    center = np.zeros((1, p))
-    if n < _ROWS_PER_COLUMN * p or p > _MOST_COLUMNS:
-        return center, np.ones((1, 1, p))
-    engine, moments, covariance = in_memory(standard), blank_moments(1, p, 2), np.eye(p)[None]
-    for _ in range(_EM_ITERATIONS):
+def one_gaussian(
+    engine: Engine, center: Floats, covariance: Floats, iterations: int, ridge: float = 0.0
+) -> tuple[Floats, Floats]:
+    """The mean and covariance of rows with missing cells, by EM from a first guess."""
+    moments = blank_moments(1, engine.p, 2)
+    for _ in range(iterations):
         gaussians(center, covariance, np.ones(1)).update_memberships(engine, moments)
         center, covariance, _ = statistics(moments, center)
-        covariance += np.eye(p) / (10 * n)
+        covariance += ridge * np.eye(engine.p)
     return center, covariance
 
 

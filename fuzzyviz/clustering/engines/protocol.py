@@ -9,7 +9,6 @@ far-off data loses no digits. Where only variances are wanted, a second row of Î
 """
 
 from abc import ABC, abstractmethod
-from copy import copy
 from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
@@ -90,10 +89,12 @@ class Engine(ABC):
 
     def twin(self) -> Self:
         """An engine with the same rows, and memberships of its own."""
-        return copy(self)
+        twin = object.__new__(type(self))  # `copy` takes five times as long.
+        vars(twin).update(vars(self))
+        return twin
 
-    def take(self, rows: Integers) -> Floats:
-        """The rows with these indices, in memory."""
+    def take(self, rows: Integers | slice) -> Floats:
+        """These rows, in memory. Those of an array of indices are a copy."""
         return np.asarray(self.rows[rows], dtype=np.float64)
 
 

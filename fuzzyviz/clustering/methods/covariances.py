@@ -19,7 +19,7 @@ _POINT = 1e-20
 
 
 @summing
-def _dot(one: Floats, other: Floats, count: int) -> float:
+def dot(one: Floats, other: Floats, count: int) -> float:
     total = 0.0
     for j in range(count):
         total += one[j] * other[j]
@@ -47,7 +47,7 @@ def invert_cholesky(covariance: Floats, ridge: float, spreads: Floats, inverse: 
                 first += 1
             # Gram-Schmidt: take out of feature a what the whitened features before it explain.
             for b in range(first, a):
-                overlap = _dot(inverse[b], covariance[a], b + 1)
+                overlap = dot(inverse[b], covariance[a], b + 1)
                 pivot -= overlap**2
                 for j in range(b + 1):
                     row[j] -= overlap * inverse[b, j]

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from fuzzyviz.clustering.arrays import Floats
-from fuzzyviz.clustering.clusters import gaussians, whitening_of
+from fuzzyviz.clustering.clusters import whitening_of
 from fuzzyviz.clustering.columns import SPREAD_SAMPLE
-from fuzzyviz.clustering.engines.protocol import Engine, blank_moments
+from fuzzyviz.clustering.engines.protocol import Engine
+from fuzzyviz.clustering.filling import one_gaussian
 from fuzzyviz.clustering.inputs import as_floats, has_gaps
 from fuzzyviz.clustering.methods.moments import statistics
 from fuzzyviz.errors import ValidationError
@@ -47,12 +48,9 @@ def _covariance(engine: Engine, bounds: Floats) -> Floats:
     """The sample covariance: the moments of one cluster that holds every row."""
     middle, n = bounds.mean(axis=0)[None], engine.weights.count
     engine.draw_memberships(0, 1)  # Whatever is drawn, a single cluster gets it all.
-    middle, covariance, one = statistics(engine.take_moments(middle, 1.0, 2), middle)
-    if has_gaps(engine.take(engine.weights.scattered(SPREAD_SAMPLE))):  # EM, for a single Gaussian.
-        moments = blank_moments(1, engine.p, 2)
-        for _ in range(_ROUNDS_FOR_MISSING_CELLS):
-            gaussians(middle, covariance, one).update_memberships(engine, moments)
-            middle, covariance, one = statistics(moments, middle)
+    middle, covariance, _ = statistics(engine.take_moments(middle, 1.0, 2), middle)
+    if has_gaps(engine.take(engine.weights.scattered(SPREAD_SAMPLE))):
+        covariance = one_gaussian(engine, middle, covariance, _ROUNDS_FOR_MISSING_CELLS)[1]
     return covariance[0] * n / max(n - 1, 1)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -20,7 +21,7 @@ from fuzzyviz.clustering.stages import Stage, State
 _PILED_GAP = 0.1
 # ... and their memberships are this alike (a cosine). The arms of a cross share a centre, but not points.
 _PILED_LIKENESS = 0.99
-_LIKENESS_SAMPLE = 2048
+_LIKENESS_SAMPLE, _ROWS_FOR_A_VARIANCE = 2048, 100
 _SPARE_ROWS, _CELLS_FOR_REPEATS = 16, 2**15
 # Among more columns a repeat harms only whole covariances, and looking for one takes p³ steps.
 _MOST_COLUMNS_COMPARED = 64
@@ -129,18 +130,24 @@ def _repeats(engine: Engine, clusters: Clusters, varies: Flags) -> list[int]:
         return collinear(covariance, varies)
     if p > _MOST_COLUMNS_COMPARED and clusters.compact.shape[1] < p:
         return []
-    # A few more rows than columns can show that there are none. It takes many to show that there are some.
-    for size in p + _SPARE_ROWS, max(_CELLS_FOR_REPEATS // p, _LIKENESS_SAMPLE, 2 * p):
-        rows = engine.take(engine.weights.scattered(size))
+    for rows in _few_rows_then_many(engine):
         if engine.may_have_gaps:
             rows = rows[~np.isnan(rows).any(axis=1)]
         if len(rows) > p:
             rows = rows - rows[0]  # So that a column of one value is exactly 0.
             rows -= rows.sum(axis=0) / len(rows)
             products = rows.T @ rows
-            if not (found := collinear(products, varies)) and products.diagonal()[varies].all():
+            if not (found := collinear(products, varies)) and 0 not in products.diagonal()[varies].tolist():
                 return []
     return found if len(rows) > p else []
+
+
+def _few_rows_then_many(engine: Engine) -> Iterator[Floats]:
+    """A few more rows than columns can show that no column repeats. It takes many to show that one does."""
+    yield engine.take(slice(engine.p + _SPARE_ROWS))
+    yield engine.take(
+        engine.weights.scattered(max(_CELLS_FOR_REPEATS // engine.p, _LIKENESS_SAMPLE, 2 * engine.p))
+    )
 
 
 def _cluster_findings(
@@ -210,26 +217,31 @@ def _shape_findings(
         )
 
 
+def _rough_variances(engine: Engine, clusters: Clusters) -> Floats:
+    """Pending ones are taken from a sample, which spares a pass over all rows."""
+    if not clusters.pending:
+        return clusters.variances
+    c = len(clusters.centers)
+    sample = in_memory(engine.take(engine.weights.scattered(_ROWS_FOR_A_VARIANCE * c)))
+    return scatter(moments_of(sample, clusters, clusters.m, "diagonal"))[:c, 0]
+
+
 def _piles(engine: Engine, bounds: Floats, clusters: Clusters) -> list[list[int]]:
-    """The sets of clusters that have become one."""
-    gaps = clusters.centers - clusters.centers[:, None]
-
-    def are_close(variances: Floats) -> Flags:
-        """Clusters whose memberships need not sum to 1 do not compete for points, so likeness alone tells."""
-        limits = (variances + variances[:, None]) * (_PILED_GAP**2 / 2)
-        return np.asarray((gaps * gaps <= limits).all(axis=2) | (not clusters.record.sums_to_one))
-
-    # No standard deviation passes half the range, so pending variances are seldom needed.
-    close = are_close((bounds[1:] - bounds[:1]) ** 2 / 4 if clusters.pending else clusters.variances)
+    """The sets of clusters that have become one. The engine has their memberships."""
+    gaps = np.abs(clusters.centers - clusters.centers[:, None])
+    # Clusters whose memberships need not sum to 1 do not compete for points, so likeness alone tells.
+    close: Any = np.ones(gaps.shape[:2], dtype=np.bool_)
+    if clusters.record.sums_to_one:
+        # No standard deviation passes half the range, so the variances are seldom needed.
+        if np.count_nonzero((gaps <= (bounds[1] - bounds[0]) * (_PILED_GAP / 2)).all(axis=2)) <= len(gaps):
+            return []
+        variances = _rough_variances(engine, clusters)
+        close = (gaps * gaps <= (variances + variances[:, None]) * (_PILED_GAP**2 / 2)).all(axis=2)
     if np.count_nonzero(close) <= len(gaps):
         return []
     from scipy.sparse.csgraph import connected_components  # Slow to import, and seldom needed.
 
-    sample = in_memory(engine.take(engine.weights.scattered(_LIKENESS_SAMPLE)))
-    if clusters.pending:
-        close = are_close(scatter(moments_of(sample, clusters, clusters.m, "diagonal"))[: len(gaps), 0])
-    clusters.assign(sample)
-    u = sample.memberships()
+    u = np.asarray(engine.memberships()[engine.weights.scattered(_LIKENESS_SAMPLE)])
     products = u.T @ u
     lengths = np.sqrt(products.diagonal())
     count, pile_of = connected_components(close & (products > _PILED_LIKENESS * np.outer(lengths, lengths)))
