@@ -1,5 +1,6 @@
 """Arrows that show which way each feature grows, in a plane that mixes the features."""
 
+from math import cos, sin
 from textwrap import wrap
 from typing import Any
 
@@ -14,26 +15,39 @@ LONGEST_NAME, SIDE_WIDTH = 24, 11
 # Arrows stand around the rim of the plot, clear of the points. Places are in half-sides from its middle.
 RIM = np.array([0.96, 0.86])
 CLOSEST_TIPS = np.array([0.7, 0.3])
+LABEL_REACH = np.array([0.22, 0.22])
+# To get clear of the points, an arrow may stand this far round the rim from where it points.
+TURNS = np.array([[[cos(a), -sin(a)], [sin(a), cos(a)]] for a in (0, 0.2, -0.2, 0.4, -0.4, 0.6, -0.6)])
 LONGEST_ARROW, SHORTEST_SHARE = 0.3, 0.35
 
 
 def direction_arrows(
-    features: tuple[str, ...], plane: Plane, window: NDArray[np.float64], size: float, has_key: bool
+    features: tuple[str, ...],
+    plane: Plane,
+    window: NDArray[np.float64],
+    positions: NDArray[np.float64],
+    size: float,
+    has_key: bool,
 ) -> list[dict[str, Any]]:
-    """Annotations for the features that move a point most. Each arrow is the same multiple of the way that
-    a point goes when that feature alone grows by one standard deviation."""
+    """Annotations. Each shows how a point moves when its feature alone grows by a standard deviation."""
     if plane.directions is None or not plane.directions.any():
         return []
     middle, halves = window.mean(axis=1), np.ptp(window, axis=1) / 2
     lengths = np.linalg.norm(plane.directions, axis=1)
     longest = np.argsort(-lengths)[: np.sum(lengths >= SHORTEST_SHARE * lengths.max())]
-    ways = plane.directions[longest] / halves
-    places = ways / np.max(np.abs(ways) / RIM, axis=1, keepdims=True)
-    has_room = ~(has_key & (places[:, 0] < -0.25) & (places[:, 1] > 0.25))
+    ways, points = plane.directions[longest] / halves, ((positions - middle) / halves).T.copy()
+    places = _on_rim(ways)
+    has_room = _is_clear_of_key(places, has_key)
     tips: dict[int, NDArray[np.float64]] = {}
     while has_room.any() and len(tips) < round(MOST_ARROWS * size**2):
-        tip = tips[longest[has_room][0]] = places[has_room][0]
-        has_room &= (np.abs(places - tip) * size**2 > CLOSEST_TIPS).any(axis=1)
+        first = has_room.argmax()
+        nearby = _on_rim(TURNS @ ways[first])
+        is_free = _is_clear_of_key(nearby, has_key)
+        for tip in tips.values():
+            is_free &= _is_apart(nearby, tip, size)
+        tip = tips[longest[first]] = _emptiest(nearby[is_free], points, size)
+        has_room &= _is_apart(places, tip, size)
+        has_room[first] = False
 
     shafts = plane.directions / lengths.max() * LONGEST_ARROW * halves.min()
     annotations = []
@@ -42,6 +56,26 @@ def direction_arrows(
         place = {"x": float(end[0]), "y": float(end[1]), "xref": "x", "yref": "y"}
         annotations += [place | _arrow(end - shafts[feature]), place | _label(features[feature], tip, size)]
     return annotations
+
+
+def _on_rim(ways: NDArray[np.float64]) -> NDArray[np.float64]:
+    return ways / np.max(np.abs(ways) / RIM, axis=1, keepdims=True)
+
+
+def _is_clear_of_key(places: NDArray[np.float64], has_key: bool) -> NDArray[np.bool_]:
+    return ~(has_key & (places[:, 0] < -0.25) & (places[:, 1] > 0.25))
+
+
+def _is_apart(places: NDArray[np.float64], tip: NDArray[np.float64], size: float) -> NDArray[np.bool_]:
+    return np.any(np.abs(places - tip) * size**2 > CLOSEST_TIPS, axis=1)
+
+
+def _emptiest(places: NDArray[np.float64], points: NDArray[np.float64], size: float) -> NDArray[np.float64]:
+    """The first of the places at which an arrow and its name would cover the fewest of the (2, n) points."""
+    reach = LABEL_REACH / size
+    middles = places.clip(reach - 1, 1 - reach)
+    covered = np.all(np.abs(points - middles[..., None]) < reach[:, None], axis=1)
+    return places[covered.sum(axis=1).argmin()]
 
 
 def _arrow(start: NDArray[np.float64]) -> dict[str, Any]:

@@ -13,8 +13,8 @@ from fuzzyviz.figures.view import Plane, View
 # The frame grows for ellipses in steps of this share of the data's sides, so that it mostly stays as it is
 # when a setting moves.
 STEP = 0.04
-# How far it grows: for final ellipses, as a share of the data's longer side; for passing ones, of each side.
-FINAL_REACH, PASSING_REACH = 0.5, 0.04
+# How far it grows at most, as a share of the data's longer side.
+REACH = 0.5
 MARGIN = 0.03
 # From one size of a frame to the next, while a slider spreads the points out.
 GROWTH = 1.3
@@ -91,10 +91,8 @@ def _bounds(
     low, high = (np.array([limit(column) for column in positions.T]) for limit in (np.min, np.max))
     sides, beyond = high - low, np.zeros((2, 2))
     for corners in outlines:
-        final = corners[-1:], FINAL_REACH * np.max(sides / unit) * unit
-        for part, reach in (final, (corners, PASSING_REACH * sides)):
-            overhang = [low - part.min(axis=(0, 1, 3)), part.max(axis=(0, 1, 3)) - high]
-            beyond = np.fmax(beyond, np.minimum(overhang, reach))
+        overhang = [low - corners.min(axis=(0, 1, 3)), corners.max(axis=(0, 1, 3)) - high]
+        beyond = np.fmax(beyond, np.minimum(overhang, REACH * np.max(sides / unit) * unit))
     step = STEP * np.where(sides > 0, sides, unit)
     below, above = np.ceil(beyond / step - 1e-6) * step
     return low - below, high + above

@@ -27,7 +27,6 @@ def outcomes_figure(study: StartStudy) -> dict[str, Any]:
             "customdata": [i for i, _ in chosen],
             "text": [each.settings.seed for _, each in chosen],
             "marker": {"size": 8, "opacity": 0.75, **marker},
-            "unselected": {"marker": {"opacity": 0.75}},
             "hovertemplate": "Seed %{text}: %{x:.4~g}<br>Click to replay<extra></extra>",
         }
 

@@ -85,7 +85,7 @@ def main_plot(
             layout["margin"]["r"] = 92
 
     key = color_key(frames.replay.dataset, view)
-    arrows = direction_arrows(frames.replay.dataset.features, plane, window, view.size, bool(key))
+    arrows = direction_arrows(frames.replay.dataset.features, plane, window, positions, view.size, bool(key))
     layout["annotations"] = arrows + key
     over += trail_layers(history, view.size)
     if len(positions) > DENSE_POINTS:

@@ -52,7 +52,15 @@ def convergence_curves(trace: Trace) -> Animation:
     )
     if warm_up_curves:
         _add_warm_up_axis(layout, warm_up_curves, first.method)
-    return Animation(layout, fit_curves + warm_up_curves + changes + cursors)
+    return Animation(layout, fit_curves + warm_up_curves + changes + _warm_up_bands(trace) + cursors)
+
+
+def _warm_up_bands(trace: Trace) -> list[dict[str, Any]]:
+    """Traces and not shapes, so that the player can paint them while a hand moves."""
+    end = sum(step.warm_up for step in trace.steps)
+    band = line(None, style.CLEAR, 0) | {"x": [0, end, end, 0], "y": [0, 0, 1, 1]}
+    band |= {"fill": "toself", "fillcolor": style.translucent(style.NEUTRAL, 0.18)}
+    return [band | {"yaxis": y} for y in ("y3", "y4") if end]
 
 
 def _objective_axis(curves: list[dict[str, Any]]) -> dict[str, Any]:

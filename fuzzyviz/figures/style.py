@@ -11,7 +11,7 @@ from PIL.ImageColor import getrgb
 # vanishes on white; then three of Paul Tol's.
 PALETTE = ("#1580c4", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#999933", "#aa4499", "#44aa99")
 # For faint areas. Thinned, that orange would be cream on white and olive on black, so a redder one stands in.
-SHADES = (PALETTE[0], "#f6860c", *PALETTE[2:])
+SHADES = (PALETTE[0], "#ff7d14", *PALETTE[2:])
 # Plotly's numbers for circle, triangle, square, diamond, cross, downward triangle and x.
 # Seven symbols against nine colours give 63 clusters a pair of their own.
 SYMBOLS = (0, 5, 1, 2, 3, 6, 4)
@@ -57,7 +57,7 @@ def literal(text: object, longest: int | None = None) -> str:
 
 def axis(title: str = "", **settings: Any) -> dict[str, Any]:
     return {
-        "title": {"text": title, "standoff": 4},
+        "title": {"text": title, "standoff": 4, "font": {"size": 14}},
         "showgrid": False,
         "gridcolor": FAINT,
         "zeroline": False,

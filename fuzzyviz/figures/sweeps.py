@@ -27,8 +27,6 @@ def score_figure(count: GroupCount, current: int) -> dict[str, Any]:
     layout = _layout_over_c(counts, current, 16, "Clusters c", "Valley score")
     layout["yaxis"] |= {
         "range": [low - room, high + 1.3 * room],
-        "zeroline": True,
-        "zerolinecolor": style.NEUTRAL,
     }
     layout["margin"] |= {"l": 64, "b": 60}
     layout["annotations"] = [
@@ -67,7 +65,7 @@ def _layout_over_c(counts: list[int], current: int, font: int, x: str = "", y: s
     ticks = {"range": [counts[0] - 0.5, counts[-1] + 0.5], "dtick": 1 + len(counts) // 13, "tickangle": 0}
     axes = {"xaxis": style.axis(x, **ticks, **common), "yaxis": style.axis(y, showgrid=True, **common)}
     for axis in axes.values():
-        axis["title"]["font"] = {"size": font}
+        axis["title"] |= {"font": {"size": font}, "standoff": 12}
     return style.layout(
         **axes,
         margin={"l": 40, "r": 6, "t": 8, "b": 24},
@@ -93,7 +91,6 @@ def _curve(
             "opacity": 1,
             "line": {"width": 2, "color": color},
         },
-        "unselected": {"marker": {"opacity": 1}},
         "hovertemplate": "c = %{x}: %{y:.3~g}<extra></extra>",
     }
 

@@ -7,7 +7,7 @@ from itertools import groupby
 from operator import attrgetter
 from zlib import crc32
 
-from fuzzyviz.clustering import METHODS, Trace
+from fuzzyviz.clustering import Step, Trace
 from fuzzyviz.phrases import counted
 from fuzzyviz.player.messages import Caption, Phase, Rule
 
@@ -60,8 +60,11 @@ def ending(trace: Trace) -> str:
 
 def phases(trace: Trace) -> list[Phase]:
     """The timeline's labelled parts, each with its length in half-steps."""
+    parts = groupby(trace.steps[1:], attrgetter("method", "warm_up"))
+    return [_phase(list(steps)) for _, steps in parts]
 
-    return [
-        {"label": METHODS[method].label + " warm-up" * warm_up, "warmUp": warm_up, "length": len(list(steps))}
-        for (method, warm_up), steps in groupby(trace.steps[1:], attrgetter("method", "warm_up"))
-    ]
+
+def _phase(steps: list[Step]) -> Phase:
+    last = steps[-1]
+    words = [last.record.label, *["warm-up"] * last.warm_up, f"· {counted(last.iteration, 'iteration')}"]
+    return {"words": words, "warmUp": last.warm_up, "length": len(steps)}

@@ -23,7 +23,8 @@ class Rule(TypedDict):
 class Phase(TypedDict):
     """A labelled part of the timeline: a warm-up, or the fit itself."""
 
-    label: str
+    words: list[str]
+    """Its label, in pieces. A short bar shows only the first few."""
     warmUp: bool
     length: int
     """In half-steps."""

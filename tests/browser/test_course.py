@@ -151,6 +151,8 @@ def test_a_visitors_picture_takes_the_landscapes_place(page, app_url):
     expect(page.get_by_role("dialog")).to_contain_text("cut short", **PATIENCE)
     send("mine.png", file.getvalue())
     expect(player).to_contain_text("FCM on mine.png", **PATIENCE)
+    page.reload()
+    expect(player).to_contain_text("FCM on mine.png", **PATIENCE)
     page.get_by_role("button", name="Back to the lesson's picture").click()
     expect(player).to_contain_text("FCM on Landscape", **PATIENCE)
 

@@ -49,7 +49,7 @@ def test_on_a_tablet_the_replay_of_a_start_stands_beside_the_outcomes(new_page, 
     page = new_page(**TABLET)
     page.goto(f"{app_url}/starts?v=2&seeds=5")
     wait_for_rest(page)
-    for part in (".stPlotlyChart", ".panel .screen", ".transport"):
+    for part in (".fuzzyviz-chart", ".panel .screen", ".transport"):
         expect(page.locator(part).first).to_be_in_viewport(ratio=0.99)
 
 
@@ -57,7 +57,7 @@ def test_a_chart_grows_with_a_large_screen_and_a_click_still_finds_its_dot(new_p
     page = new_page(viewport={"width": 1920, "height": 1080})
     page.goto(f"{app_url}/starts?v=2&preset=four-in-a-row&c=4&seeds=5")
     wait_for_rest(page)
-    chart = page.locator(".stPlotlyChart .svg-container").first
+    chart = page.locator(".fuzzyviz-chart .svg-container").first
     assert chart.bounding_box()["height"] == pytest.approx(215 * 1920 * 0.0105 / 16, abs=2)
     successes = chart.locator(".scatterlayer .trace").first
     successes.locator(".point").last.click(force=True)

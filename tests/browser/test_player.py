@@ -352,10 +352,10 @@ def test_clicking_an_optimum_or_a_dot_replays_that_run(page, app_url):
     player.press("End")
     expect(player.locator(".score b")).to_have_text(ari)
 
-    dot = page.locator(".stPlotlyChart").first.locator(".scatterlayer .trace").first.locator(".point").last
+    dot = page.locator(".fuzzyviz-chart").first.locator(".scatterlayer .trace").first.locator(".point").last
     dot.scroll_into_view_if_needed()
     dot.hover(force=True)
-    seed = re.search(r"Seed (\d+)", page.locator(".stPlotlyChart .hovertext").text_content())[1]
+    seed = re.search(r"Seed (\d+)", page.locator(".fuzzyviz-chart .hovertext").text_content())[1]
     dot.click(force=True)
     expect(player.locator(".title")).to_contain_text(f"seed {seed}")
     expect(page.get_by_role("button", name="Pause")).to_be_visible()
@@ -365,7 +365,7 @@ def test_clicking_an_optimum_or_a_dot_replays_that_run(page, app_url):
 
 def test_clicking_an_index_shows_that_partition(page, app_url):
     player = visit(page, f"{app_url}/clusters?preset=round-blobs&method=fcm")
-    dot = page.locator(".stPlotlyChart").first.locator(".point").nth(4)  # The score starts at c = 1.
+    dot = page.locator(".fuzzyviz-chart").first.locator(".point").nth(4)  # The score starts at c = 1.
     dot.hover(force=True)
     dot.click(force=True)
     expect(player).to_contain_text("FCM with c = 5")

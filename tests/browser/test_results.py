@@ -16,7 +16,7 @@ def upload(page, frame, name="shop.csv", within="[data-testid=stSidebar]"):
 def test_from_a_file_to_a_report(page, app_url, tmp_path):
     page.goto(f"{app_url}/results?v=2&source=upload&section=rows&rows=all")
     upload(page, shop().rename(columns={"mass": NASTY}))
-    expect(page.locator(".findings")).to_contain_text(f"high {NASTY}", timeout=PATIENCE)
+    expect(page.locator(".findings ul")).to_contain_text(f"high {NASTY}", timeout=PATIENCE)
 
     page.get_by_role("searchbox").fill("item-41")
     page.keyboard.press("Enter")

@@ -10,6 +10,7 @@ from fuzzyviz.data.dataset import Dataset
 from fuzzyviz.data.generators import Recipe, generate
 from fuzzyviz.data.presets import PRESETS, load_preset
 from fuzzyviz.figures import oklab, style
+from fuzzyviz.figures.clusters import Ellipses
 from fuzzyviz.figures.frames import MAX_DRAWN, Frames
 from fuzzyviz.figures.outcomes import outcomes_figure
 from fuzzyviz.figures.plot import bare_plot, main_plot
@@ -119,11 +120,15 @@ def test_half_steps_move_one_thing_each_and_trails_grow():
 
 @pytest.mark.parametrize("name", ["triangle", "three-shapes", "two-strips", "cross", "butterfly", "iris"])
 @pytest.mark.parametrize("method", ["fcm", "gk", "gg"])
-def test_the_frame_holds_every_point_and_final_ellipse_however_a_browser_crops_it(name, method):
-    figure = figure_of(fit(name, method, c=PRESETS[name].c))
-    for axis, least in zip("xy", figure["layout"]["meta"]["leeway"]["least"], strict=True):
-        low, high = figure["layout"][f"{axis}axis"]["range"]
-        drawn = np.concatenate([each[axis] for each in layer(figure, "Ellipses") + layer(figure, "Points")])
+def test_the_frame_holds_every_point_and_every_steps_ellipses_however_a_browser_crops_it(name, method):
+    result = fit(name, method, c=PRESETS[name].c)
+    figure, plane = figure_of(result), Plane.of(result.dataset, "clusters", [result.final_clusters])
+    points, ellipses = plane.to_axes(result.dataset.X), Ellipses.of(result, plane, False).corners
+    reach = np.ptp(points, axis=0).max() / 2  # Beyond this, an early ellipse would shrink the data too much.
+    for k, least in enumerate(figure["layout"]["meta"]["leeway"]["least"]):
+        low, high = figure["layout"][f"{'xy'[k]}axis"]["range"]
+        early = ellipses[:, :, k].clip(points[:, k].min() - reach, points[:, k].max() + reach)
+        drawn = np.concatenate([points[:, k], ellipses[-1, :, k], early], axis=None)
         assert np.abs(drawn - (low + high) / 2).max() < least * (high - low) / 2 <= (high - low) / 2 + 1e-9
 
 
@@ -131,7 +136,9 @@ def test_only_a_flat_scene_is_stretched_and_its_axis_says_so():
     strips = fit("two-strips", "gg", c=2)
     stretched, equal = (figure_of(strips, equal_scales=asked)["layout"]["yaxis"] for asked in (False, True))
     assert stretched["title"]["text"] == f"y (stretched {stretched['scaleratio']:.0f}×)"
-    assert np.ptp(strips.dataset.values[:, 1]) > 0.4 * np.ptp(stretched["range"])
+    assert stretched["scaleratio"] * np.ptp(stretched["range"]) == pytest.approx(np.ptp(equal["range"]))
+    # The rest of the height is for the warm-up's circles.
+    assert np.ptp(strips.dataset.values[:, 1]) > 0.25 * np.ptp(stretched["range"])
     for axis in (equal, figure_of(fit("three-shapes"))["layout"]["yaxis"]):
         assert (axis["title"]["text"], axis["scaleratio"]) == ("y", 1)
 

@@ -6,7 +6,7 @@ from tests.ui.test_pages import control
 
 def sentences_of(app):
     assert not app.exception and not app.error
-    return next(each.proto.body for each in app.get("html") if 'class="findings"' in each.proto.body)
+    return "".join(each.proto.body for each in app.get("html") if 'class="findings"' in each.proto.body)
 
 
 @pytest.mark.parametrize("query", [{"preset": "wine"}, {"preset": "butterfly", "method": "pcm", "c": 7}])

@@ -81,7 +81,7 @@ class GroupCount:
             sentences = [f"It has the highest {CRITERION} {tried}."]
         if self.runner_up:
             rival = "one cloud" if self.runner_up == 1 else f"c = {self.runner_up}"
-            sentences.append(f"The choice is close: {rival} scores nearly as well.")
+            sentences.append(f"The choice is close: {rival} is less than {_CLOSE_LEAD} behind.")
         elif self.best == 1:  # That is lack of evidence, and no proof.
             sentences.append("No split comes close.")
         else:

@@ -58,7 +58,7 @@ def cluster_map(
     else:
         layout, coordinates = plane_layout(plane, window), "(%{x:.5~g}, %{y:.5~g})"
         arrows = (
-            direction_arrows(dataset.features, plane, window, view.size, bool(key))
+            direction_arrows(dataset.features, plane, window, positions, view.size, bool(key))
             if view.aspect >= ROOMY
             else []
         )

@@ -2,7 +2,8 @@
 
 import { Article } from "./article.js";
 import { element } from "./dom.js";
-import { loaded, presentShow } from "./streamlit.js";
+import { loadStyles } from "./loading.js";
+import { presentShow } from "./streamlit.js";
 import { inflate, read } from "./unpack.js";
 
 /** @import { ArticleData, LessonShow, Values, Wish } from "./article.js" */
@@ -20,7 +21,7 @@ import { inflate, read } from "./unpack.js";
  * @property {number} ticket
  */
 
-await loaded(element("link", { rel: "stylesheet", href: new URL("article.css", import.meta.url).href }));
+await loadStyles("article.css");
 
 // Milliseconds after which a wish counts as lost, as when the connection was.
 const PATIENCE = 10_000;

@@ -4,6 +4,9 @@ import { NdArray } from "./unpack.js";
 
 /** @import { Attributes, Numbers } from "./unpack.js" */
 
+// A few corners are enough to tell how two outlines pair up.
+const CORNERS_APART = 8;
+
 /**
  * Prepare a glide between two steps of one figure.
  * @param {Attributes[]} from
@@ -59,9 +62,16 @@ function startOfPath(start, end) {
 
   // An outline may begin anywhere and run either way round. Unless they are paired, it would fold over.
   const sides = corners.length - 1;
-  const orders = corners.flatMap((first) => [1, sides - 1].map((way) => corners.map((k) => (first + way * k) % sides)));
-  const travels = orders.map((order) =>
-    order.reduce((sum, j, k) => sum + (start.x[j] - end.x[k]) ** 2 + (start.y[j] - end.y[k]) ** 2, 0),
-  );
-  return taking(orders[travels.indexOf(Math.min(...travels))] ?? corners);
+  let best = { first: 0, way: 1, travel: Infinity };
+  for (const first of corners) {
+    for (const way of [1, sides - 1]) {
+      let travel = 0;
+      for (let k = 0; k < sides; k += CORNERS_APART) {
+        const from = (first + way * k) % sides;
+        travel += (start.x[from] - end.x[k]) ** 2 + (start.y[from] - end.y[k]) ** 2;
+      }
+      if (travel < best.travel) best = { first, way, travel };
+    }
+  }
+  return taking(corners.map((k) => (best.first + best.way * k) % sides));
 }

@@ -15,7 +15,7 @@
 /**
  * An element that Plotly has drawn in.
  * @typedef {HTMLElement & {
- *   data: Attributes[], layout: Attributes, on: (event: string, listener: (details: object) => void) => void,
+ *   data: Attributes[], layout: Attributes, on: (event: string, listener: (details: Attributes) => void) => void,
  *   _fullLayout?: Attributes,
  * }} Plot
  */

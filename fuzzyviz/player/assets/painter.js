@@ -55,13 +55,14 @@ function paintCells(context, trace, toX, toY) {
 }
 
 /** @type {Paint} */
-function paintLine(context, { x, y, line }, toX, toY) {
+function paintLine(context, { x, y, line, fillcolor }, toX, toY) {
   context.beginPath();
   for (let k = 0; k < x.length && k < y.length; k++) {
     if (Number.isNaN(y[k])) continue;
     if (k === 0 || Number.isNaN(y[k - 1])) context.moveTo(toX(x[k]), toY(y[k]));
     else context.lineTo(toX(x[k]), toY(y[k]));
   }
+  if (fillcolor) Object.assign(context, { fillStyle: fillcolor }).fill();
   Object.assign(context, { strokeStyle: line.color, lineWidth: line.width, miterLimit: 2 });
   context.setLineDash(line.dash ? [3 * line.width, 3 * line.width] : []);
   context.stroke();

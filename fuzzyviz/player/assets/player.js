@@ -282,6 +282,7 @@ export class Player {
     for (const [index, animation] of show.side.entries()) this.sideScreens[index].animation = animation;
     for (const screen of this.#screens) this.resizes.observe(screen.element);
 
+    this.root.classList.toggle("previewing", this.isPreviewing);
     this.root.classList.toggle("several", show.panels.length > 1);
     this.root.classList.toggle("three", show.panels.length > 2);
     setHidden(this.part("aside"), show.panels.length > 1);

@@ -1,8 +1,8 @@
 // The player inside a Streamlit page.
 
-import { element } from "./dom.js";
 import { Follower } from "./follower.js";
 import { introduce, wantsIntroduction } from "./introduction.js";
+import { loadStyles, Plotly } from "./loading.js";
 import { Player } from "./player.js";
 import { unpack } from "./unpack.js";
 
@@ -19,24 +19,7 @@ const leftAt = new Map();
 /** @type {number | undefined} */
 let followedLink;
 
-/** @param {HTMLElement} tag */
-export function loaded(tag) {
-  return new Promise((onload, onerror) => document.head.append(Object.assign(tag, { onload, onerror })));
-}
-
-// Streamlit sets window.Plotly to a copy of its own, so ours is taken and then put out of its way.
-const globals = /** @type {{ Plotly: import("./internals.js").Plotly }} */ (/** @type {unknown} */ (window));
-const theirs = globals.Plotly;
-const [Plotly] = await Promise.all([
-  loaded(element("script", { src: new URL("plotly.min.js", import.meta.url).href })).then(() => {
-    const ours = globals.Plotly;
-    globals.Plotly = theirs;
-    return ours;
-  }),
-  ...["player.css", "live.css"].map((name) =>
-    loaded(element("link", { rel: "stylesheet", href: new URL(name, import.meta.url).href })),
-  ),
-]);
+await Promise.all(["player.css", "live.css"].map(loadStyles));
 
 /**
  * Python writes the rest of the link. The step is added here, so that stepping never waits for the server.

@@ -59,7 +59,7 @@ export class Transport {
     });
     this.scrubber.oninput = go(() => this.scrubber.valueAsNumber);
     this.lanes = element("div", { className: "lanes" });
-    this.counter = element("span", { className: "counter", title: "Half-steps, with any warm-up" });
+    this.counter = element("span", { className: "counter", title: "Each iteration is two half-steps" });
     this.speed = element(
       "select",
       { ariaLabel: "Speed", title: "Half-steps per second" },
@@ -88,9 +88,9 @@ export class Transport {
     for (const [place, lane] of childrenOf(this.lanes, panels.length, "div").entries()) {
       const { phases } = panels[place];
       for (const [index, bar] of childrenOf(lane, phases.length, "span").entries()) {
-        const { label, warmUp, length } = phases[index];
-        setText(bar, label);
-        bar.title = label;
+        const { words, warmUp, length } = phases[index];
+        for (const [k, word] of childrenOf(bar, words.length, "i").entries()) setText(word, words[k]);
+        bar.title = words.join(" ");
         bar.classList.toggle("warm-up", warmUp);
         bar.style.width = `${(100 * length) / (steps - 1)}%`;
       }

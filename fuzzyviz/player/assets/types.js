@@ -48,7 +48,7 @@
 
 /**
  * @typedef {object} Phase
- * @property {string} label
+ * @property {string[]} words
  * @property {boolean} warmUp
  * @property {number} length
  */

@@ -131,7 +131,7 @@ def caveats(found: Findings) -> list[str]:
             strays <= 2 * ATYPICAL * len(found.assigned)
         )
         p = len(found.dataset.features)
-        where = f" in all {p} features together, which a flat plot can hide" * (p > 2)
+        where = f" in all {p} features together (which a flat plot can hide)" * (p > 2)
         meaning = f"far from every cluster{where}{left_out}{by_chance}"
         sentences.append(_rows_are(strays, found, "stray", meaning))
     if found.stability is not None and found.c > 1:

@@ -1,4 +1,4 @@
-"""A visitor's own picture, for a lesson on pixels. Only its shrunk copy is kept, and only for this visit."""
+"""A visitor's own picture, for a lesson on pixels. Only its shrunk copy is kept, like an upload."""
 
 import streamlit as st
 
@@ -9,22 +9,15 @@ from fuzzyviz.course.pictures.reading import (
     PICTURE_SUFFIXES,
     read_pixels,
 )
-from fuzzyviz.course.sources import Source, picture_source
+from fuzzyviz.course.sources import picture_source
 from fuzzyviz.errors import ValidationError
 from fuzzyviz.phrases import printable, quoted
 from fuzzyviz.ui import internals
+from fuzzyviz.ui.state.visitor import visitor
 from fuzzyviz.ui.text import plain
 
-PICTURE, REFUSAL, FILES = "own picture", "picture's refusal", "pictures sent"
+REFUSAL, FILES = "picture's refusal", "pictures sent"
 LONGEST_NAME = 40
-
-
-def own_picture() -> Source | None:
-    return st.session_state.get(PICTURE)
-
-
-def forget_picture() -> None:
-    st.session_state.pop(PICTURE, None)
 
 
 @st.dialog("A picture of your own")
@@ -44,9 +37,8 @@ def ask_for_picture() -> None:
     st.session_state[FILES] += 1
     internals.forget_uploaded_file(file.file_id)
     try:
-        st.session_state[PICTURE] = picture_source(
-            printable(file.name)[:LONGEST_NAME], read_pixels(file.getvalue())
-        )
+        picture = picture_source(printable(file.name)[:LONGEST_NAME], read_pixels(file.getvalue()))
+        visitor().uploads.keep_picture(picture)
     except ValidationError as error:
         st.session_state[REFUSAL] = f"{quoted(file.name)} was not used. {error}"
         st.rerun(scope="fragment")

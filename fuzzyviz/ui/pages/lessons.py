@@ -23,7 +23,7 @@ from fuzzyviz.studies.run import Run
 from fuzzyviz.ui.errors import errors_to
 from fuzzyviz.ui.lessons import experiment as rules
 from fuzzyviz.ui.lessons.library import LIBRARY
-from fuzzyviz.ui.lessons.picture import ask_for_picture, forget_picture, own_picture
+from fuzzyviz.ui.lessons.picture import ask_for_picture
 from fuzzyviz.ui.live.staging import staged
 from fuzzyviz.ui.pages.page import Page
 from fuzzyviz.ui.state.chosen_data import ChosenData
@@ -66,7 +66,7 @@ def page(data: ChosenData | None = None) -> None:
         lesson = _lesson(course, now["lesson"])
     values = rules.values_in_force(lesson, now)
     source, on_own_table = rules.source_of(lesson, values), rules.is_on_own_table(lesson, now)
-    picture = own_picture() if source.picture else None
+    picture = visitor().uploads.picture if source.picture else None
     show, problems = None, []  # type: ignore[var-annotated]
     with errors_to(problems.append):
         if on_own_table and data is None:
@@ -145,7 +145,7 @@ def _use_tool(values: Experiment, action: str) -> None:
     elif action == "picture":
         st.session_state[WANTS_PICTURE] = True
     elif action == "forget":
-        forget_picture()
+        me.uploads.picture = None
     else:
         me.change(lesson_data=action)
 

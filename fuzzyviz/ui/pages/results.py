@@ -59,8 +59,7 @@ def page(data: ChosenData) -> None:
         nullcontext() if me.experiment["section"] == "stability" else busy("Describing the clusters…"),
         stage,
     ):
-        with st.container(gap="xsmall"):
-            summary(found)
+        summary(found)
         tied(
             st.segmented_control,
             "Section",

@@ -1,5 +1,6 @@
 """Starts: many seeds of each start, the optima that they reach, and a replay of any one."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 from functools import partial
@@ -111,7 +112,7 @@ def _optima(study: StartStudy, view: View) -> None:
         caption = ", ".join(
             f"{start}\N{NO-BREAK SPACE}{starts[start]}" for start in study.starts if starts[start]
         )
-        caption = caption.replace("++", "\N{WORD JOINER}+\N{WORD JOINER}+")
+        caption = re.sub(r"(?<=-)|(?=\+)", "\N{WORD JOINER}", caption)  # No break within "k-means++".
         with column:
             label = f"**{counted(len(optimum), 'run')}**  \n{score}"
             card(

@@ -14,8 +14,6 @@ MOST_IN_VIEW = 5
 
 
 def summary(found: Findings) -> None:
-    if doubt := sentences.doubt(found):
-        st.warning(f"**{plain(doubt)}**", icon=":material/warning:")
     items = [
         f'<li><span style="color:{style.color(i)}">{style.glyph(i)}</span>'
         f"<b>{escape(each.name)}</b>{''.join(map(_clause, each.clauses))}.</li>"
@@ -29,9 +27,14 @@ def summary(found: Findings) -> None:
             f"<ul>{''.join(folded)}</ul></details>"
         )
     headline, caveats = escape(sentences.headline(found)), escape(" ".join(sentences.caveats(found)))
-    st.html(f'<div class="findings"><p>{headline}</p>{listing}<p>{caveats}</p></div>')
-    for warning in found.diagnoses:
-        st.warning(plain(warning), icon=":material/warning:")
+    with st.container(gap="xsmall"):
+        if doubt := sentences.doubt(found):
+            st.warning(f"**{plain(doubt)}**", icon=":material/warning:")
+        st.html(f'<div class="findings"><p class="headline">{headline}</p></div>')
+    with st.container(gap="xsmall", key="portraits"):
+        st.html(f'<div class="findings">{listing}<p>{caveats}</p></div>')
+        for warning in found.diagnoses:
+            st.warning(plain(warning), icon=":material/warning:")
 
 
 def _clause(clause: sentences.Clause) -> str:

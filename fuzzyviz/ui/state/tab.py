@@ -41,7 +41,7 @@ def update_tab(me: Visitor) -> None:
         "visit": me.uploads.token,
         "answered": me.tab_has_answered,
         "waiting": is_waiting_for_tab(me),
-        "hasUpload": me.uploads.accepted is not None,
+        "hasUpload": me.uploads.accepted is not None or me.uploads.picture is not None,
         "drawing": me.drawing.for_tab(),
     }
     component = st.components.v2.component("fuzzyviz_tab", js=SCRIPT, isolate_styles=False)

@@ -11,6 +11,7 @@ from secrets import token_urlsafe
 from threading import Lock
 from time import monotonic
 
+from fuzzyviz.course.sources import Source
 from fuzzyviz.data.limits import BYTES_PER_MB, MAX_FILE_MB
 from fuzzyviz.data.scaling import Scale
 from fuzzyviz.data.tables import ReadOptions
@@ -46,6 +47,8 @@ class UploadState:
     """A second table, which is only assigned to clusters."""
     model: tuple[str, Model] | None = None
     """A saved model for that, under its file's name."""
+    picture: Source | None = None
+    """A shrunk one, for the lesson on pixels."""
     names: NameBook = field(default_factory=NameBook)
     """The clusters' names are kept with the file, so that they outlast a reload as it does."""
     # These go into widget keys, so that the uploader is empty again and each dialog starts afresh.
@@ -76,6 +79,11 @@ class UploadState:
             if self.accepted is None and (earlier := _VISITORS.get(token)):
                 self.accepted, _VISITORS[self.token] = earlier.accepted, self
                 self.names, self.new_rows, self.model = copy(earlier.names), earlier.new_rows, earlier.model
+                self.picture = earlier.picture
+
+    def keep_picture(self, picture: Source) -> None:
+        with _VISITORS_LOCK:
+            self.picture, _VISITORS[self.token] = picture, self
 
     def receive(self, name: str, data: bytes, choices: Choices) -> None:
         """Read a new file, if the other visitors' files leave room for it."""

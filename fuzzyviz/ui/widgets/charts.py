@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from typing import Any
 
-import plotly.graph_objects as go
 import streamlit as st
+from plotly.io.json import to_json_plotly
 from streamlit.delta_generator import DeltaGenerator
 
 from fuzzyviz.figures.style import CONFIG
 from fuzzyviz.ui.errors import guarded
+from fuzzyviz.ui.widgets.scripts import run_script
 
 
 def chart(
@@ -18,26 +19,16 @@ def chart(
     about: str,
     on_click: Callable[[dict[str, Any]], None] | None = None,
 ) -> None:
-    """`about` is read out in the figure's place. `on_click` is given the clicked point."""
-    # A new key after each click drops Plotly's selection, so that the same point can be clicked again.
-    clicks = st.session_state.get(f"{name}_clicks", 0)
-    key = f"{name}_{clicks}"
-
-    def clicked() -> None:
-        if on_click and (points := st.session_state[key].selection.points):
-            st.session_state[f"{name}_clicks"] = clicks + 1
-            on_click(points[0])
-
-    st.plotly_chart(
-        # Checking a figure takes Plotly longer than the fits behind it; the tests check them instead.
-        go.Figure(figure, _validate=False),
-        key=key,
-        height=height,
-        alt=about,
-        on_select=guarded(clicked) if on_click else "ignore",
-        selection_mode="points",
-        config=CONFIG | {"displayModeBar": False},
-    )
+    """`about` is read out in the figure's place. `on_click` is given the clicked `x` and `customdata`."""
+    # `st.plotly_chart` would have the browser load a second copy of Plotly, which takes it a second.
+    data = {
+        "figure": to_json_plotly(figure),
+        "config": CONFIG | {"displayModeBar": False, "showTips": False},
+        "height": height,
+        "about": about,
+        "isClickable": on_click is not None,
+    }
+    run_script("fuzzyviz_chart", "chart.js", f"chart_{name}", data, {"click": on_click})
 
 
 def card(

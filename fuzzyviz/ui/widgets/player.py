@@ -1,28 +1,19 @@
 """The player as a Streamlit component, and what its gestures do."""
 
 from collections.abc import Callable, Mapping
-from typing import Any
-
-import streamlit as st
 
 from fuzzyviz.phrases import listed
-from fuzzyviz.player.files import files_version
 from fuzzyviz.player.messages import DrawReport, Following, MoveReport, PageSettings, PickReport, Show
 from fuzzyviz.player.packing import pack
-from fuzzyviz.ui.errors import guarded
 from fuzzyviz.ui.live.frame import sliders
 from fuzzyviz.ui.live.gestures import blob_handles, changes_of, movable
 from fuzzyviz.ui.live.route import VISITORS
 from fuzzyviz.ui.live.stage import Stage
 from fuzzyviz.ui.state.experiment import EDITS
 from fuzzyviz.ui.state.visitor import Visitor, visitor
+from fuzzyviz.ui.widgets.scripts import Handler, run_script
 
 KEY = "player"
-# Relative to the page, so that it holds under any sub-path.
-LOADER = """
-const {{ update }} = await import(new URL("player/{version}/{script}", document.baseURI));
-export default update;
-"""
 DRAGGED = {"point": "points", "blob": "blobs", "center": "centres"}
 
 
@@ -40,23 +31,9 @@ def player(
     )
 
 
-def mount(
-    name: str, script: str, data: Mapping[str, object], **handlers: Callable[[Any], None] | None
-) -> None:
-    """Hand data to one of the player's scripts, with a handler for each thing that it reports."""
-    handlers |= {"move": _move, "back": _put_back}
-
-    def answer(gesture: str) -> Callable[[], None]:
-        def callback() -> None:
-            if (handler := handlers[gesture]) and (report := st.session_state[KEY].get(gesture)):
-                handler(report)
-
-        return guarded(callback)
-
-    loader = LOADER.format(version=files_version(), script=script)
-    component = st.components.v2.component(name, js=loader, isolate_styles=False)
-    callbacks = {f"on_{gesture}_change": answer(gesture) for gesture in handlers}
-    component(key=KEY, data=pack(data), **callbacks)  # type: ignore[arg-type]
+def mount(name: str, script: str, data: Mapping[str, object], **handlers: Handler) -> None:
+    """Run a script that holds a player. Its moves are answered alike on every page."""
+    run_script(name, script, KEY, pack(data), handlers | {"move": _move, "back": _put_back})
 
 
 def with_gestures(show: Show, pick: bool, draw: bool = False) -> Show:
