@@ -275,7 +275,7 @@ class Clusters:
         centers, whitening, offsets = self.centers, self.whitening, self.offsets
         log_widths = np.zeros(p * method.log_distance)
         if with_noise and self.noise is not None:
-            rows = np.arange(c + 1) % c  # Any centre will do for a cluster whose W is 0.
+            rows = np.array([*range(c), 0])  # Any centre will do for a cluster whose W is 0.
             centers, whitening, offsets = centers.take(rows, 0), whitening.take(rows, 0), offsets.take(rows)
             whitening[c], offsets[c] = 0.0, self.noise.offset
             log_widths = log_widths if self.noise.log_widths is None else self.noise.log_widths

@@ -132,13 +132,13 @@ def column_name(index: int, names: Sequence[str] | None) -> str:
 
 def check_finite(bounds: Floats, names: Sequence[str] | None) -> None:
     """Refuse data with these column bounds if a cell is not a number that can be squared."""
-    usable = (np.abs(bounds) <= LARGEST_VALUE) | (bounds[0] > bounds[1])  # The latter has no values.
-    if usable.all():
-        return
-    index = int(usable.all(axis=0).argmin())
-    if np.isfinite(bounds[:, index]).all():
-        raise ValidationError(f"The values in {column_name(index, names)} pass 1e100. Rescale them first.")
-    raise ValidationError(f"X holds infinity in {column_name(index, names)}. Mark a missing cell with NaN.")
+    for index, (low, high) in enumerate(bounds.T.tolist()):
+        if low >= -LARGEST_VALUE and high <= LARGEST_VALUE:  # So it is, too, in a column without values.
+            continue
+        name = column_name(index, names)
+        if math.isfinite(low) and math.isfinite(high):
+            raise ValidationError(f"The values in {name} pass 1e100. Rescale them first.")
+        raise ValidationError(f"X holds infinity in {name}. Mark a missing cell with NaN.")
 
 
 def check_ranges(bounds: Floats, names: Sequence[str] | None) -> None:

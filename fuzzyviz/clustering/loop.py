@@ -219,7 +219,7 @@ def _handed_over(partition: Partition, stage: Stage, moments: Floats) -> Floats:
     if len(moments) == c:
         moments = np.concatenate([moments, np.zeros((1, *moments.shape[1:]))])
     if not (isinstance(partition, Clusters) and partition.noise and partition.noise.prior):
-        moments[c, 0, 0] = max(moments[c, 0, 0], FIRST_PRIOR * moments[:, 0, 0].sum())
+        moments[c, 0, 0] = max(moments[c, 0, 0], FIRST_PRIOR * sum(moments[:, 0, 0].tolist()))
     return moments
 
 

@@ -68,7 +68,7 @@ def is_affordable(model: int, c: int, n: float, p: float) -> bool:
 def is_diagonal(modelling: Modelling, c: int, n: float) -> bool:
     """Whether only the diagonals of covariances can matter."""
     if modelling.model == CHEAPEST:
-        return not is_affordable(SHARED, c, n, float(modelling.varies.sum()))
+        return not is_affordable(SHARED, c, n, np.count_nonzero(modelling.varies))
     return modelling.model < SHARED
 
 

@@ -1,6 +1,7 @@
 """Where the bulk of each column lies. It sets the safeguards' scales, so none of them depends on units."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -28,7 +29,7 @@ class Survey:
     #: Beside the deviation it is small for a column that falls into clumps.
     packed: Floats
 
-    @property
+    @cached_property
     def widths(self) -> Floats:
         """The sides of a box that holds the bulk, and the intervals that its ties stand for."""
         return np.maximum((self.highs - self.lows) * _MARGIN + np.sqrt(12 * self.floors), self.deviations)

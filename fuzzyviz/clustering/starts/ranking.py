@@ -45,10 +45,12 @@ def evidence(state: State) -> float:
 def _price_of_model(clusters: Clusters, modelling: Modelling, n: int) -> float:
     """BIC's, with 2(p + 1) more parameters for each cluster of only a few rows; and ½ Σ n_i trace(F_i⁻¹H)
     for the floors H, which is what log L loses when tied values are spread over their intervals."""
-    c, p = len(clusters.centers), float(modelling.varies.sum())
-    parameters = parameter_count(modelling.model, c, p)
-    parameters += 2 * (p + 1) * np.count_nonzero(clusters.sizes < _FEW_ROWS)
-    spreading = clusters.sizes @ (clusters.whitening**2).sum(axis=1) @ modelling.floors  # WᵀW = ½ F⁻¹
+    sizes, p = clusters.sizes, np.count_nonzero(modelling.varies)
+    parameters = parameter_count(modelling.model, len(sizes), p)
+    parameters += 2 * (p + 1) * sum(size < _FEW_ROWS for size in sizes.tolist())
+    spreading = 0.0
+    if np.count_nonzero(modelling.floors):
+        spreading = sizes @ (clusters.whitening**2).sum(axis=1) @ modelling.floors  # WᵀW = ½ F⁻¹
     return float(parameters * price(n) / 2 + spreading)
 
 

@@ -5,6 +5,7 @@ and a float stands for itself in every lane. LLVM maps the type to whatever vect
 This file is plumbing: no clustering happens here.
 """
 
+import ctypes
 import math
 import operator
 from collections.abc import Callable
@@ -31,10 +32,9 @@ _MANTISSA_BITS, _EXPONENT_BIAS = 52, 1023
 
 def lane_array(rows: int, columns: int) -> Floats:
     """An uninitialised (rows, columns) table of Lanes. It starts on a cache line, which speeds up loads."""
-    size = rows * columns * WIDTH
-    memory = np.empty(size + _CACHE_LINE // 8)
-    skip = -memory.ctypes.data % _CACHE_LINE // 8
-    return memory[skip : skip + size].reshape(rows, columns, WIDTH)
+    memory = np.empty(rows * columns * WIDTH + _CACHE_LINE // 8)
+    skip = -ctypes.addressof(ctypes.c_char.from_buffer(memory)) % _CACHE_LINE
+    return np.ndarray((rows, columns, WIDTH), buffer=memory, offset=skip)
 
 
 class _LanesType(types.Type):
