@@ -48,6 +48,11 @@ class Modelling(NamedTuple):
     #: 1 for a column that varies, and 0 for a constant one, which the models leave out.
     varies: Floats
 
+    @property
+    def varying(self) -> int:
+        """How many columns vary."""
+        return int(np.count_nonzero(self.varies))
+
 
 @compilable
 def parameter_count(model: int, c: int, p: float) -> float:
@@ -68,7 +73,7 @@ def is_affordable(model: int, c: int, n: float, p: float) -> bool:
 def is_diagonal(modelling: Modelling, c: int, n: float) -> bool:
     """Whether only the diagonals of covariances can matter."""
     if modelling.model == CHEAPEST:
-        return not is_affordable(SHARED, c, n, np.count_nonzero(modelling.varies))
+        return not is_affordable(SHARED, c, n, modelling.varying)
     return modelling.model < SHARED
 
 

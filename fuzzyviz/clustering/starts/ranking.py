@@ -45,7 +45,7 @@ def evidence(state: State) -> float:
 def _price_of_model(clusters: Clusters, modelling: Modelling, n: int) -> float:
     """BIC's, with 2(p + 1) more parameters for each cluster of only a few rows; and ½ Σ n_i trace(F_i⁻¹H)
     for the floors H, which is what log L loses when tied values are spread over their intervals."""
-    sizes, p = clusters.sizes, np.count_nonzero(modelling.varies)
+    sizes, p = clusters.sizes, modelling.varying
     parameters = parameter_count(modelling.model, len(sizes), p)
     parameters += 2 * (p + 1) * sum(size < _FEW_ROWS for size in sizes.tolist())
     spreading = 0.0

@@ -33,7 +33,7 @@ _MANTISSA_BITS, _EXPONENT_BIAS = 52, 1023
 def lane_array(rows: int, columns: int) -> Floats:
     """An uninitialised (rows, columns) table of Lanes. It starts on a cache line, which speeds up loads."""
     memory = np.empty(rows * columns * WIDTH + _CACHE_LINE // 8)
-    skip = -ctypes.addressof(ctypes.c_char.from_buffer(memory)) % _CACHE_LINE
+    skip = -ctypes.addressof(ctypes.c_char.from_buffer(memory.data)) % _CACHE_LINE
     return np.ndarray((rows, columns, WIDTH), buffer=memory, offset=skip)
 
 
