@@ -62,8 +62,9 @@ def main_plot(
     marked: NDArray[np.bool_] | None = None,
     framing: Framing | None = None,
     doubts: Doubts | None = None,
+    annotations: list[dict[str, Any]] | None = None,
 ) -> Animation:
-    """`marked` is a mask over the whole data set, of points to ring."""
+    """`marked` is a mask over the whole data set, of points to ring. Panels may share their `annotations`."""
     X, final = frames.replay.dataset.X, frames.replay.final_clusters
     positions, doubts = plane.to_axes(final.completed(X[frames.points])), doubts or doubts_of(frames, plane)
     framing = framing or frame_for([frames], plane, view)
@@ -84,9 +85,10 @@ def main_plot(
         if view.cluster is not None:
             layout["margin"]["r"] = 92
 
-    key = color_key(frames.replay.dataset, view)
-    arrows = direction_arrows(frames.replay.dataset.features, plane, window, positions, view.size, bool(key))
-    layout["annotations"] = arrows + key
+    if annotations is None:
+        dataset, key = frames.replay.dataset, color_key(frames.replay.dataset, view)
+        annotations = direction_arrows(dataset.features, plane, window, positions, view.size, bool(key)) + key
+    layout["annotations"] = annotations
     over += trail_layers(history, view.size)
     if len(positions) > DENSE_POINTS:
         over = with_casings(over)

@@ -40,15 +40,12 @@ def build_show(
     view, plane, all_frames = _shared_by_panels(replays, view)
     framing = view.framing or frame_for(all_frames, plane, view)
     doubts = [doubts_of(frames, plane) for frames in all_frames]
-    panels = [
-        _panel(
-            frames,
-            titles[i] if titles else frames.replay.trace.steps[-1].record.label,
-            main_plot(frames, plane, view, marked[i] if marked else None, framing, doubts[i]),
-            view.only_step,
-        )
-        for i, frames in enumerate(all_frames)
-    ]
+    panels, annotations = [], None
+    for i, frames in enumerate(all_frames):
+        plot = main_plot(frames, plane, view, marked[i] if marked else None, framing, doubts[i], annotations)
+        annotations = plot.layout["annotations"]
+        title = titles[i] if titles else frames.replay.trace.steps[-1].record.label
+        panels.append(_panel(frames, title, plot, view.only_step))
     show = _show(panels, _scene(dataset, view))
     show["run"] = _digest(dataset.fingerprint, [_identity(replay) for replay in replays])
     show["rules"] = rules((replay.trace for replay in replays), view.only_step)

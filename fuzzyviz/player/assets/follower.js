@@ -68,6 +68,12 @@ export class Follower {
     else if (this.#order) this.#send(null);
   }
 
+  /** The words under the player are of the fit from before the drag, so ui/assets/style.css fades them. */
+  markThePage() {
+    const { root, isPreviewing } = this.player;
+    root.closest("[data-testid=stLayoutWrapper]")?.toggleAttribute("data-previewing", isPreviewing);
+  }
+
   #showThePage() {
     const load = this.#load ?? (this.player.isPreviewing ? () => this.player.load(this.player.settled) : null);
     if (load || !this.#move) this.#turn++;

@@ -156,9 +156,10 @@ export class Player {
     if (show?.side.length) curves.paint();
     this.#restTimer = setTimeout(() => this.#inTurn(() => curves.settle()), CURVES_DELAY);
     const screens = this.#screens.filter((screen) => screen !== curves);
-    for (const screen of screens) if (!screen.hasNewLayout) screen.paint();
-    if (screens.some((screen) => screen.hasNewLayout)) {
-      await this.#inTurn(() => this.isPreviewing && Promise.all(screens.map((screen) => screen.layOut())));
+    const outdated = screens.filter((screen) => screen.hasNewLayout);
+    for (const screen of screens) if (!outdated.includes(screen)) screen.paint();
+    if (outdated.length) {
+      await this.#inTurn(() => this.isPreviewing && Promise.all(outdated.map((screen) => screen.layOut())));
     }
     await this.#announce();
   }
@@ -282,7 +283,7 @@ export class Player {
     for (const [index, animation] of show.side.entries()) this.sideScreens[index].animation = animation;
     for (const screen of this.#screens) this.resizes.observe(screen.element);
 
-    this.root.classList.toggle("previewing", this.isPreviewing);
+    this.follower?.markThePage();
     this.root.classList.toggle("several", show.panels.length > 1);
     this.root.classList.toggle("three", show.panels.length > 2);
     setHidden(this.part("aside"), show.panels.length > 1);

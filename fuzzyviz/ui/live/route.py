@@ -10,6 +10,7 @@ from starlette.responses import Response
 
 from fuzzyviz.errors import ValidationError
 from fuzzyviz.player.packing import pack
+from fuzzyviz.ui.hosts import LOOPBACK_NAMES
 from fuzzyviz.ui.live.frame import frame
 from fuzzyviz.ui.live.turns import TURNS
 from fuzzyviz.ui.state.visitor import Visitor
@@ -28,8 +29,10 @@ async def answer(request: Request) -> Response:
         return Response(status_code=204)
     if not TURNS.take(asked["secret"]):
         return Response(status_code=204, headers={"Busy": "1"} | _pause(was_served=False))
+    # Compressing takes a tenth of a frame's time, and repays that only over a network.
+    level = 0 if request.url.hostname in LOOPBACK_NAMES else 1
     try:
-        packed = await run_in_threadpool(lambda: pack(frame(stage, asked)))
+        packed = await run_in_threadpool(lambda: pack(frame(stage, asked), level))
     except ValidationError:
         packed = None  # If the hand lets go here, the page says what is wrong.
     finally:
