@@ -206,6 +206,7 @@ def test_frames_never_wait_and_make_way_for_pages(monkeypatch):
     ("query", "hand"),
     [
         ({"preset": "round-blobs"}, {"sliders": {"m": "1.6"}}),
+        ({"preset": "triangle"}, {"sliders": {"m": "2.2"}}),
         ({"preset": "round-blobs"}, {"sliders": {"warmup": "7"}}),
         ({"preset": "round-blobs"}, {"move": move("point", 3, 1.0, 1.0)}),
         ({"source": "blobs", "elongation": 1, "separation": 8}, {"sliders": {"separation": "9"}}),

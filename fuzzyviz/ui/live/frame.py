@@ -49,8 +49,12 @@ def frame(stage: Stage, request: FrameRequest) -> LiveFrame:
     wanted = stage.plan.runs(values)
     can_skip_search = rough.can_skip_search(stage.runs, dataset, wanted)
     is_rough = can_skip_search and request.get("mayBeRough") is True
-    orders = map(rough.lent, stage.runs, wanted) if is_rough else ((each, None) for each in wanted)
-    runs = [run(dataset, settings, in_time, like) for settings, like in orders]
+    runs = [
+        rough.rough_run(stage.runs[i], dataset, each, step, in_time)
+        if is_rough
+        else run(dataset, each, in_time)
+        for i, each in enumerate(wanted)
+    ]
     if "centers" in changes:
         return {"ghost": _ghost(stage, runs[0])}
 
