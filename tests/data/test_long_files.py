@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fuzzyviz import ValidationError, prepare, read_table
+from fuzzyviz.data import bulk, limits
 from fuzzyviz.data.tables import numerals
 from fuzzyviz.data.tables.formats import lines
 
@@ -27,6 +28,10 @@ def with_late(*late, end="\n"):
         ('a, "1.5", 2', ["a", "1.5", "2"], None),
         ('" a ""b""",1.5,2', [' a "b"', "1.5", "2"], None),
         ('"a\nb,c",1.5,2', ["a\nb,c", "1.5", "2"], None),
+        ('"a\nb\nc,1,2\nd",1.5,2', ["a\nb\nc,1,2\nd", "1.5", "2"], None),
+        ('a,1.5,"2', ["a", "1.5", '"2'], None),
+        ('"a, b", 1.5,  2', ["a, b", "1.5", "2"], None),
+        ('"# a",b,c', ["# a", "b", "c"], "a comment"),
         ('"a,1.5,2', ['"a', "1.5", "2"], None),
         ("% of a,1.5,2", ["% of a", "1.5", "2"], None),
         ("# a,b,c", ["# a", "b", "c"], "a comment"),
@@ -41,6 +46,21 @@ def test_an_odd_line_keeps_its_place(line, cells, set_aside, end):
     assert {reason: rows.tolist() for reason, rows in table.set_aside.items()} == (
         {set_aside: [N - 20]} if set_aside else {}
     )
+
+
+@pytest.mark.parametrize("block_size", [1, 1_000, 1_000_000])
+def test_short_rows_are_named_in_order_however_they_were_mended(monkeypatch, block_size):
+    monkeypatch.setattr(lines, "BYTES_PER_BLOCK", block_size)
+    rows = ["name,x,y", *ROWS[:20], "a,1.5", '"b,c",2.5', "", "d,3.5", "The end"]
+    table = read_table("\n".join(rows).encode())
+    assert table.numbers["x"][20:23].tolist() == [1.5, 2.5, 3.5]
+    assert table.notes == ("Too few cells in rows 21, 22 and 23: the last columns are taken as blank there.",)
+    assert table.set_aside["a comment"].tolist() == [23]
+
+
+def test_blank_rows_at_the_foot_do_not_count_towards_the_limit(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_ROWS", 10)
+    assert len(read_table(b"x,y\n" + b"1.5,2\n" * 10 + b",\n" * 100)) == 10
 
 
 def test_a_refusal_counts_every_line_above_it():
@@ -104,16 +124,19 @@ def outcome(data):
     st.sampled_from(",;\t "),
     st.integers(1, 3),
     st.lists(st.lists(st.sampled_from(CELLS), min_size=3, max_size=3) | st.just([]), max_size=5),
+    st.lists(st.lists(st.sampled_from(CELLS), max_size=2), max_size=2),
+    st.sampled_from([1, 20, 10_000]),
 )
-def test_bulk_reading_agrees_with_reading_line_by_line_and_cell_by_cell(separator, width, odd_rows):
-    rows = [["x", "y", "z"], *[["0.5", "7", "8.25"]] * 6, *odd_rows, ["1.75", "2", "3"]]
+def test_bulk_reading_agrees_with_reading_line_by_line_and_cell_by_cell(
+    separator, width, odd_rows, short_rows, block_size
+):
+    rows = [["x", "y", "z"], *[["0.5", "7", "8.25"]] * 6, *odd_rows, *short_rows, ["1.75", "2", "3"]]
     data = "".join(separator.join(row[:width]) + "\n" for row in rows).encode()
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(lines, "LINES_PER_MATCH", 1)
-        patch.setattr(numerals, "_CELLS_AT_ONCE", 2)
+        patch.setattr(lines, "BYTES_PER_BLOCK", block_size)
+        patch.setattr(bulk, "CELLS_AT_ONCE", 2)
         in_bulk = outcome(data)
-        patch.setattr(lines.Lines, "plain_runs", lambda *_: {})
-        patch.setattr(lines.Lines, "unpadded", lambda self, _: self)
+        patch.setattr(lines.Lines, "blocks_since", lambda *_: [])
         patch.setattr(numerals, "proven_mark", lambda _: "")
         patch.setattr(numerals, "simple_numbers", lambda cells, _: np.full(len(cells), np.nan))
         assert in_bulk == outcome(data)

@@ -62,8 +62,8 @@ def test_in_one_column_an_empty_line_is_a_blank_cell():
 def test_rows_stay_aligned_from_block_to_block(monkeypatch):
     monkeypatch.setattr("fuzzyviz.data.writing.CELLS_PER_BLOCK", 1)
     monkeypatch.setattr("fuzzyviz.data.writing.FEWEST_ROWS_PER_BLOCK", 1_000)
-    monkeypatch.setattr("fuzzyviz.data.tables.body.BYTES_PER_BLOCK", 700)
-    monkeypatch.setattr("fuzzyviz.data.tables.formats.lines.LINES_PER_RUN", 300)
+    monkeypatch.setattr("fuzzyviz.data.tables.body.CELLS_PER_BLOCK", 300)
+    monkeypatch.setattr("fuzzyviz.data.tables.formats.lines.BYTES_PER_BLOCK", 700)
     x = np.where(np.arange(2_500) % 7, np.random.default_rng(0).random(2_500).round(5), np.nan)
     table = read_table(pd.DataFrame({"x": x}).to_csv().encode())
     dataset = prepare(table)

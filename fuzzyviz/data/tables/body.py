@@ -1,25 +1,22 @@
 """Gather the rows below the header into columns. Each keeps its place, even a blank one or a comment."""
 
-import csv
+from bisect import bisect
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
-from pyarrow.csv import ConvertOptions, ParseOptions, ReadOptions, read_csv
 
-from fuzzyviz.data.bulk import on_all_cores
 from fuzzyviz.data.limits import check_table_size
-from fuzzyviz.data.tables.layout import COMMENT_MARKS, Layout, is_comment, is_full_row
+from fuzzyviz.data.tables.layout import Layout, is_comment, is_full_row
 from fuzzyviz.data.tables.numerals import is_number
-from fuzzyviz.data.tables.table import TEXT, PlainLines, Row, RowsByReason
+from fuzzyviz.data.tables.table import TEXT, ParsedRows, Row, RowsByReason
 from fuzzyviz.errors import ValidationError
 from fuzzyviz.phrases import counted, numbered
 
-BYTES_PER_BLOCK = 2**20
+CELLS_PER_BLOCK = 2**17
 BLANK = "blank"
 
 
@@ -31,8 +28,8 @@ class Body:
 
 
 @dataclass
-class _OddRows:
-    """Rows, counted from 0, that were not like the others."""
+class _OddLines:
+    """Lines that were not like the others."""
 
     blank: list[int] = field(default_factory=list)
     comments: list[int] = field(default_factory=list)
@@ -40,17 +37,24 @@ class _OddRows:
     short: list[int] = field(default_factory=list)
 
 
-def read_body(rows: Iterable[Row | PlainLines], layout: Layout, separator: str | None) -> Body:
-    """Odd rows are mended and written as standard CSV, and pyarrow parses them with all the others."""
-    odd, delimiter = _OddRows(), separator if separator and separator.isascii() else ","
-    cells = _parsed(_as_csv(rows, layout, separator, delimiter, odd), len(layout.names), delimiter)
+def read_body(rows: Iterable[Row | ParsedRows], layout: Layout, separator: str | None) -> Body:
+    odd = _OddLines()
+    parts = list(_in_columns(rows, layout, separator, odd))
+    lines, table = _in_order(parts, odd.blank, len(layout.names))
+    cells = pd.DataFrame({j: pd.array(column, dtype=TEXT) for j, column in enumerate(table)}, copy=False)
+
+    def rows_on(found: list[int]) -> NDArray[np.intp]:
+        """Counted from 0. The padding at the foot has none."""
+        places = lines.searchsorted(np.array(found, np.int32))
+        return places[places < len(lines)]
+
     set_aside = {
-        BLANK: np.array(odd.blank, np.intp),
-        "a comment": np.array(odd.comments, np.intp),
+        BLANK: rows_on(odd.blank),
+        "a comment": rows_on(odd.comments),
         "the header again": _repeated_headers(cells, layout),
     }
     notes = [
-        sentence.format(numbered("row", [row + 1 for row in found]))
+        sentence.format(numbered("row", (rows_on(found) + 1).tolist()))
         for found, sentence in (
             (odd.like_comments, "Taken as data despite a comment mark, since the numbers are there: {}."),
             (odd.short, "Too few cells in {}: the last columns are taken as blank there."),
@@ -60,89 +64,77 @@ def read_body(rows: Iterable[Row | PlainLines], layout: Layout, separator: str |
     return Body(cells, set_aside, notes)
 
 
-def _as_csv(
-    rows: Iterable[Row | PlainLines], layout: Layout, separator: str | None, delimiter: str, odd: _OddRows
-) -> Iterator[bytes | memoryview]:
-    width, n_rows, n_waiting = len(layout.names), 0, 0
-    # `writerow` returns what `write` returns.
-    writer = csv.writer(SimpleNamespace(write=str.encode), delimiter=delimiter, quoting=csv.QUOTE_ALL)
-
-    def blank_rows() -> bytes:
-        check_table_size(n_rows + n_waiting, width)
-        odd.blank += range(n_rows, n_rows + n_waiting)
-        return writer.writerow([""] * width) * n_waiting
-
+def _in_columns(
+    rows: Iterable[Row | ParsedRows], layout: Layout, separator: str | None, odd: _OddLines
+) -> Iterator[ParsedRows]:
+    """All rows but the blank ones. Python's strings are large, so only a block of them is kept at a time."""
+    width, n_rows, lines, cells = len(layout.names), 0, list[int](), list[str]()
     for row in rows:
-        if not (any(row.cells) if isinstance(row, Row) else row.n_rows):
-            n_waiting += isinstance(row, Row)
+        if isinstance(row, ParsedRows):
+            odd.short = sorted([*odd.short, *row.short])
+            yield row
+        elif row.line < layout.first_line:
             continue
-        if n_waiting:
-            yield blank_rows()
-            n_rows, n_waiting = n_rows + n_waiting, 0
-        if isinstance(row, Row):
-            yield writer.writerow(_mended(row, n_rows, layout, separator, odd))
+        elif not any(row.cells):
+            odd.blank.append(row.line)
         else:
-            yield row.text
-        n_rows += 1 if isinstance(row, Row) else row.n_rows
-        check_table_size(n_rows, width)
-    if not n_rows:
+            lines.append(row.line)
+            cells += _mended(row, layout, separator, odd)
+        if len(cells) >= CELLS_PER_BLOCK:
+            check_table_size(n_rows := n_rows + len(lines), width)
+            yield ParsedRows(np.array(lines, np.int32), _columns(cells, width))
+            lines, cells = [], []
+    yield ParsedRows(np.array(lines, np.int32), _columns(cells, width))
+
+
+def _in_order(parts: list[ParsedRows], blank: list[int], width: int) -> tuple[NDArray[np.int32], pa.Table]:
+    """Each row's line, and the cells, with the blank rows in their places."""
+    parts = sorted(parts, key=lambda part: part.lines[:1].tolist())  # A footer then moves nothing.
+    lines = np.concatenate([part.lines for part in parts])
+    table = pa.concat_tables(part.cells for part in parts)
+    if not lines.size:
         raise ValidationError("The file has column names, but no rows below them.")
-    if 0 < n_waiting <= n_rows:  # More blank rows at the foot than the table has are a spreadsheet's padding.
-        yield blank_rows()
+    n_within = bisect(blank, int(lines.max()))
+    if len(blank) - n_within > len(lines) + n_within:
+        blank = blank[
+            :n_within
+        ]  # More blank rows at the foot than the table has are a spreadsheet's padding.
+    check_table_size(len(lines) + len(blank), width)
+    if not blank and (lines[1:] > lines[:-1]).all():
+        return lines, table
+    lines = np.concatenate([lines, np.array(blank, np.int32)])
+    order, with_blank = lines.argsort(kind="stable"), pa.concat_tables([table, _columns([""] * width, width)])
+    return lines[order], with_blank.take(np.minimum(order, len(table)))
 
 
-def _mended(row: Row, position: int, layout: Layout, separator: str | None, odd: _OddRows) -> list[str]:
+def _columns(cells: list[str], width: int) -> pa.Table:
+    return pa.table({str(j): pa.array(cells[j::width], pa.string()) for j in range(width)})
+
+
+def _mended(row: Row, layout: Layout, separator: str | None, odd: _OddLines) -> list[str]:
     """A row at the table's width. One whose cells may stand in the wrong columns is refused."""
     cells, width = row.cells, len(layout.names)
-    if len(cells) == width and not cells[0].startswith(COMMENT_MARKS):
-        return cells
-    if is_comment(cells) and is_full_row(row, width, layout.numeric):
-        odd.like_comments.append(position)
-    elif is_comment(cells) or (len(cells) != width and _is_prose(cells)):
-        odd.comments.append(position)
+    is_marked = is_comment(cells)
+    if is_marked and is_full_row(row, width, layout.numeric):
+        odd.like_comments.append(row.line)
+    elif is_marked or (len(cells) != width and _is_prose(cells)):
+        odd.comments.append(row.line)
         return cells if len(cells) == width else [(separator or " ").join(cells), *[""] * (width - 1)]
-    filled = [cell for cell in cells if cell]
-    if len(cells) > width and separator == "\t" and len(filled) == width:
-        cells = filled  # Tabs that were doubled to line the columns up.
+    if len(cells) > width and separator == "\t" and sum(map(bool, cells)) == width:
+        cells = list(filter(None, cells))  # Tabs that were doubled to line the columns up.
     if any(cells[width:]) or (len(cells) < width and separator == " "):
         raise ValidationError(
             f"Line {row.line} has {counted(len(cells), 'cell')}, but the table has "
             f"{counted(width, 'column')}. Mend that line, or set the separator."
         )
     if len(cells) < width:
-        odd.short.append(position)
+        odd.short.append(row.line)
     return cells[:width] + [""] * (width - len(cells))
 
 
 def _is_prose(cells: list[str]) -> bool:
     text = "".join(cells)
     return not any(map(is_number, cells)) and sum(map(str.isdigit, text)) <= sum(map(str.isalpha, text))
-
-
-def _parsed(pieces: Iterable[bytes | memoryview], width: int, delimiter: str) -> pd.DataFrame:
-    names = [str(j) for j in range(width)]
-
-    def blocks() -> Iterator[list[bytes | memoryview]]:
-        block, size = list[bytes | memoryview](), 0
-        for piece in pieces:
-            if size > BYTES_PER_BLOCK:
-                yield block
-                block, size = [], 0
-            block.append(piece)
-            size += len(piece)
-        yield block
-
-    def parse(block: list[bytes | memoryview]) -> pa.Table:
-        text = b"".join(block)
-        return read_csv(
-            pa.py_buffer(text),
-            ReadOptions(column_names=names, block_size=len(text), use_threads=False),
-            ParseOptions(delimiter=delimiter, newlines_in_values=True),
-            ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
-        )
-
-    columns = pa.concat_tables(on_all_cores(parse, blocks())).columns
-    return pd.DataFrame({j: pd.array(column, dtype=TEXT) for j, column in enumerate(columns)}, copy=False)
 
 
 def _repeated_headers(cells: pd.DataFrame, layout: Layout) -> NDArray[np.intp]:

@@ -2,14 +2,13 @@
 
 import re
 from collections import Counter
-from contextlib import suppress
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from fuzzyviz.data.bulk import in_one_piece
+from fuzzyviz.data.bulk import bytes_of, in_one_piece, initials, parts_of
 
 Floats = NDArray[np.float64]
 
@@ -34,7 +33,6 @@ _UNIT = re.compile(
 )
 _MAYBE_NUMBER = f"[(+＋−－-]?[0-9０-９.,．，'’{_SPACES}]+(?:[eE][+＋−－-]?[0-9０-９]+|[)−－-])?"
 _SWAP_MARKS = bytes.maketrans(b".,", b",.")
-_CELLS_AT_ONCE = 2**16
 _ANY_NUMBER = re.compile("|".join([PLAIN_NUMBER, *_NUMBER_WITH.values(), _UNIT.pattern]))
 
 
@@ -95,22 +93,31 @@ def simple_numbers(cells: pd.Series, mark: str) -> Floats:
 
     The others are NaN, and so may their neighbours be: `both_readings` is slower, but reads them all.
     """
-    values = np.full(len(cells), np.nan)
-    for first in range(0, len(cells), _CELLS_AT_ONCE):
-        part = in_one_piece(cells.iloc[first : first + _CELLS_AT_ONCE])
-        _, offsets, text = part.buffers()
-        if mark == ",":
-            text = pa.py_buffer(text.to_pybytes().translate(_SWAP_MARKS))
-        codes, ends = np.frombuffer(text, np.uint8), np.frombuffer(offsets, np.int32)[: len(part) + 1]
-        if codes.size and (mark or not (codes == ord(".")).any()):
-            ends_in_digit = (codes.take(ends[1:] - 1) - ord("0") < 10) & (ends[1:] > ends[:-1])
-            tried = pa.py_buffer(np.packbits(ends_in_digit, bitorder="little"))
-            with suppress(pa.ArrowInvalid):
-                numbers = pa.Array.from_buffers(part.type, len(part), [tried, offsets, text]).cast(
-                    pa.float64()
-                )
-                values[first : first + len(part)] = numbers
+    values = np.empty(len(cells))
+    for rows in parts_of(cells):
+        values[rows] = _cast(in_one_piece(cells.iloc[rows]), mark)
     return values
+
+
+def _cast(texts: pa.Array, mark: str) -> Floats | float:
+    codes, starts = bytes_of(texts)
+    if mark == ",":
+        codes = np.frombuffer(codes.tobytes().translate(_SWAP_MARKS), np.uint8)
+    if not codes.size or (not mark and ord(".") in codes):
+        return np.nan
+    # One NA would make the cast fail, so only the cells that end in a digit are shown to it.
+    is_shown = (codes.take(starts[1:] - 1) - ord("0") < 10) & (starts[1:] > starts[:-1])
+    buffers = [pa.py_buffer(each) for each in (np.packbits(is_shown, bitorder="little"), starts, codes)]
+    try:
+        return np.asarray(pa.Array.from_buffers(texts.type, len(texts), buffers).cast(pa.float64()))
+    except pa.ArrowInvalid:
+        return np.nan
+
+
+def are_words(cells: pd.Series) -> bool:
+    """Whether each cell is blank or begins with an ASCII letter."""
+    letters = initials(cells).tobytes().replace(b"\0", b"")
+    return not letters or letters.isalpha()
 
 
 def both_readings(text: pd.Series) -> tuple[Floats, Floats, NDArray[np.bool_]]:

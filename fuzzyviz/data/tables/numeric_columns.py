@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from fuzzyviz.data.bulk import on_all_cores
+from fuzzyviz.data.bulk import initials, on_all_cores
 from fuzzyviz.data.tables import numerals
 from fuzzyviz.data.tables.numerals import Floats
 from fuzzyviz.errors import ValidationError
@@ -152,7 +152,7 @@ def _column(
     mark = mark if decimal in (None, mark) and not (stored and mark == ",") else ""
     if mark or any(map(numerals.is_number, first)):
         values = numerals.simple_numbers(cells, mark)
-    elif (cells.between("A", "{") | cells.eq("")).all():  # Nothing but words.
+    elif numerals.are_words(cells):
         return None
     else:
         values = np.full(len(cells), np.nan)
@@ -161,7 +161,7 @@ def _column(
     if (is_odd | ~is_point).all():
         is_odd[:] = True
     elif is_odd.any():
-        is_odd &= cells.ne("").to_numpy(bool)
+        is_odd &= initials(cells) > 0
     if is_odd.any():
         _look_closer(column, cells, is_odd, is_point, stored)
         if not is_odd.all() and (column.marks != set(mark) or (column.ambiguity and not mark)):

@@ -32,7 +32,7 @@ def read_table(
     array([1.5, 2.5])
     """
     options = options or ReadOptions()
-    file = _open(source if isinstance(source, bytes) else _load(Path(source)), options)
+    file = _open(memoryview(source) if isinstance(source, bytes) else _load(Path(source)), options)
     layout, body, description = _find_table(file, options)
     file = replace(file, rows=iter(()), in_bulk=None)  # Lets go of the file's bytes.
     cells, names = _named_columns(body.cells, layout, file.defaults)
@@ -71,19 +71,20 @@ def read_table(
     )
 
 
-def _load(path: Path) -> bytes:
+def _load(path: Path) -> memoryview:
     try:
         check_limit(path.stat().st_size / BYTES_PER_MB, MAX_FILE_MB, "MB", "The file has")
         with path.open("rb") as stream:
-            # A pipe has no size to ask for, and may never end.
-            return stream.read(-1 if path.is_file() else MAX_FILE_MB * BYTES_PER_MB + 1)
+            if path.is_file():
+                return np.fromfile(stream, np.uint8).data  # NumPy gets its memory sooner than `read` does.
+            return memoryview(stream.read(MAX_FILE_MB * BYTES_PER_MB + 1))  # A pipe may never end.
     except OSError as error:
         raise ValidationError(f"Cannot read {path}: {error.strerror}.") from None
 
 
-def _open(data: bytes, options: ReadOptions) -> FileRows:
+def _open(data: memoryview, options: ReadOptions) -> FileRows:
     check_limit(len(data) / BYTES_PER_MB, MAX_FILE_MB, "MB", "The file has")
-    return open_workbook(data, options) if is_workbook(data) else open_text(data, options)
+    return open_workbook(bytes(data), options) if is_workbook(data) else open_text(data, options)
 
 
 def _find_table(file: FileRows, options: ReadOptions) -> tuple[Layout, Body, list[str]]:
@@ -104,8 +105,7 @@ def _find_table(file: FileRows, options: ReadOptions) -> tuple[Layout, Body, lis
     if layout.fault:
         raise ValidationError(layout.fault)
     rows = file.in_bulk(len(layout.names), layout.first_line) if file.in_bulk else again
-    below_header = dropwhile(lambda row: row.line < layout.first_line, rows)
-    return layout, read_body(below_header, layout, file.separator), description
+    return layout, read_body(rows, layout, file.separator), description
 
 
 def _describe(layout: Layout, sample: list[Row]) -> Iterator[str]:

@@ -5,19 +5,17 @@ A word such as "Total" only makes a row a suspect. It is a summary if its number
 
 import re
 import warnings
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 from numpy.typing import NDArray
 
-from fuzzyviz.data.bulk import joined, matching, on_all_cores
+from fuzzyviz.data.bulk import in_one_piece, initials, joined, matching, on_all_cores, parts_of
 from fuzzyviz.data.tables.numerals import Floats, rounding_of
-from fuzzyviz.data.tables.table import TEXT
 
 Statistic = Callable[[Floats], Any]
 
@@ -60,13 +58,15 @@ def find_summaries(
     if not numbers or np.count_nonzero(is_point) < 3:
         return np.array([], np.intp)
     words = _summary_words(cells, numbers, is_point)
-    unnamed = _rows_without_a_name(cells, numbers, is_point)
     search = _Search(cells, numbers, is_point, words)
     foot = set(search.rows[-FOOT_ROWS:].tolist())
+    first = cells.columns[0]  # A row with nothing there has no name.
+    is_suspect = is_point & (np.isnan(numbers[first]) if first in numbers else initials(cells[first]) == 0)
+    is_suspect[[*words, *foot, search.rows[0]]] = True
 
-    hits, misses = Counter[str](), Counter[str]()
+    hits, misses = defaultdict[str, int](int), defaultdict[str, int](int)
     with warnings.catch_warnings(action="ignore"):  # A block may be too flat for a statistic.
-        for row in sorted({*words, *unnamed, *foot, int(search.rows[0])}):
+        for row in np.flatnonzero(is_suspect).tolist():
             word = words.get(row, "")
             if misses[word] <= hits[word] + PATIENCE or row in foot:
                 (hits if search.takes_out(row, word, is_proven=hits[word] > 0) else misses)[word] += 1
@@ -78,19 +78,16 @@ def find_summaries(
 def _summary_words(
     cells: pd.DataFrame, numbers: dict[str, Floats], is_point: NDArray[np.bool_]
 ) -> dict[int, str]:
-    def suspects(name: str) -> pd.Series | None:
-        may_be_word = is_point & np.isnan(numbers[name]) if name in numbers else is_point
-        if not may_be_word.any():
-            return None
-        text = pa.chunked_array(pa.array(cells[name]))
-        text = text if may_be_word.all() else text.filter(may_be_word)
-        if not matching(pa.chunked_array(on_all_cores(joined, text.chunks)), f"(?m){_WORD}").any():
-            return None
-        found = matching(text, _WORD)
-        return pd.Series(text.filter(found), np.flatnonzero(may_be_word)[found], TEXT)
-
     words: dict[int, str] = {}
-    for text in (each for each in on_all_cores(suspects, cells.columns) if each is not None):
+    for name in cells.columns:
+        column = cells[name]
+        may_be_word = is_point & np.isnan(numbers[name]) if name in numbers else is_point
+        if not may_be_word.any() or (name in numbers and not initials(column)[may_be_word].any()):
+            continue
+        text = column if may_be_word.all() else column[may_be_word]
+        text = text[np.concatenate(on_all_cores(_have_words, (text.iloc[rows] for rows in parts_of(text))))]
+        if text.empty:
+            continue
         counts = text.value_counts()
         # A word on every fourth row is a rating.
         text = text[~text.isin(counts.index[counts > max(len(cells) / 4, FOOT_ROWS)])]
@@ -103,12 +100,9 @@ def _summary_words(
     return words
 
 
-def _rows_without_a_name(
-    cells: pd.DataFrame, numbers: dict[str, Floats], is_point: NDArray[np.bool_]
-) -> list[int]:
-    first = cells.columns[0]
-    lacks = np.isnan(numbers[first]) if first in numbers else cells[first].eq("").to_numpy(bool)
-    return np.flatnonzero(lacks & is_point).tolist()
+def _have_words(part: pd.Series) -> NDArray[np.bool_]:
+    texts = in_one_piece(part)
+    return matching(texts, _WORD) if matching(joined(texts), f"(?m){_WORD}")[0] else np.zeros(len(part), bool)
 
 
 def _statistics(word: str) -> Sequence[Statistic]:

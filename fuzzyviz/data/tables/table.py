@@ -1,6 +1,6 @@
 """A file's table as it was read, and the choices that decide how it is read."""
 
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -57,12 +57,13 @@ class Row(NamedTuple):
     cells: list[str]
 
 
-class PlainLines(NamedTuple):
-    """Rows of standard CSV at the table's width, which need no mending."""
+class ParsedRows(NamedTuple):
+    """Rows that need no mending, in columns of text."""
 
-    line: int
-    n_rows: int
-    text: memoryview
+    lines: NDArray[np.int32]
+    cells: pa.Table
+    short: Sequence[int] = ()
+    """The lines that were filled up with blank cells."""
 
 
 @dataclass(frozen=True)
@@ -72,8 +73,8 @@ class FileRows:
     rows: Iterator[Row]
     description: str
     separator: str | None = None
-    in_bulk: Callable[[int, int], Iterator[Row | PlainLines]] | None = None
-    """The same rows again, far quicker, given the table's width and its first line."""
+    in_bulk: Callable[[int, int], Iterator[Row | ParsedRows]] | None = None
+    """The same rows again, far quicker but in another order, given the table's width and its first line."""
     sheets: tuple[str, ...] = ()
     notes: list[str] = field(default_factory=list)
     """Complete once `rows` has run out."""

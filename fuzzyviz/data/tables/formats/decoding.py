@@ -2,6 +2,7 @@
 
 import re
 
+import pyarrow as pa
 from charset_normalizer import from_bytes
 
 from fuzzyviz.errors import ValidationError
@@ -11,19 +12,32 @@ ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
 BYTES_SAMPLED = 200_000
 
 
-def as_utf8(data: bytes, given: str | None) -> tuple[bytes, str, list[str]]:
+def as_utf8(data: memoryview, given: str | None) -> tuple[memoryview, str, list[str]]:
     """The text, the name of its encoding, and any doubt about that."""
-    encoding = given or _encoding_of(data[:BYTES_SAMPLED] if data.isascii() else data)
+    text, encoding = data, given or "utf_8"
     try:
-        text = data if (given, encoding) == (None, "utf_8") else data.decode(encoding).encode()
+        if given or not _is_utf8(data):
+            encoding = given or _encoding_of(bytes(data))
+            text = memoryview(str(data, encoding).encode())
     except LookupError:
         raise ValidationError(f"{quoted(encoding)} is not a known encoding. Try utf-8 or cp1250.") from None
     except UnicodeError:
         raise ValidationError(f"The file is not {quoted(encoding)} text. Set another encoding.") from None
-    if text.count(b"\0", 0, BYTES_SAMPLED) > len(re.findall(rb"\r\n?|\n", text[:BYTES_SAMPLED])):
+    start = bytes(text[:BYTES_SAMPLED])
+    if start.count(b"\0") > len(re.findall(rb"\r\n?|\n", start)):
         raise _not_text()
     notes = _show_doubtful_word(data[:BYTES_SAMPLED]) if (given, encoding) == (None, "cp1252") else []
     return text, ENCODINGS.get(encoding, encoding), notes
+
+
+def _is_utf8(data: memoryview) -> bool:
+    """Arrow checks without the copies that decoding makes."""
+    ends = pa.array([0, len(data)], pa.int32()).buffers()[1]
+    try:
+        pa.StringArray.from_buffers(1, ends, pa.py_buffer(data)).validate(full=True)
+    except pa.ArrowInvalid:
+        return False
+    return True
 
 
 def _encoding_of(data: bytes) -> str:
@@ -35,9 +49,9 @@ def _encoding_of(data: bytes) -> str:
     return min(fitting, key=list(ENCODINGS).index)
 
 
-def _show_doubtful_word(start: bytes) -> list[str]:
+def _show_doubtful_word(start: memoryview) -> list[str]:
     """Nearly any bytes are valid Windows-1252, and a table has too few words to tell it from its kin."""
-    text = start.decode("cp1252")
+    text = str(start, "cp1252")
     if garbled := re.search(r"[À-ÿ]{4,20}", text):  # No Western word has so many accents in a row.
         raise ValidationError(
             f"This file is neither UTF-8 nor Western text: a word comes out as {quoted(garbled[0])}. "

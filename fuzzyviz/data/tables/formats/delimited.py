@@ -2,13 +2,17 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import cache
 from itertools import islice
-from typing import Any
+from typing import Any, SupportsInt
+
+import numpy as np
 
 from fuzzyviz.data.limits import MAX_COLUMNS
 from fuzzyviz.data.tables.formats.arff import is_arff, open_arff
+from fuzzyviz.data.tables.formats.blocks import LEFT_OVER, SHORT, WHOLE, BlockParser
 from fuzzyviz.data.tables.formats.decoding import as_utf8
 from fuzzyviz.data.tables.formats.lines import Lines
 from fuzzyviz.data.tables.layout import (
@@ -19,7 +23,7 @@ from fuzzyviz.data.tables.layout import (
     rows_with_numbers,
 )
 from fuzzyviz.data.tables.numerals import is_number
-from fuzzyviz.data.tables.table import FileRows, PlainLines, ReadOptions, Row
+from fuzzyviz.data.tables.table import FileRows, ParsedRows, ReadOptions, Row
 from fuzzyviz.errors import ValidationError
 from fuzzyviz.phrases import numbered, quoted
 
@@ -34,7 +38,7 @@ _OTHER_FORMATS = {
 _SEVERAL_NUMBERS = re.compile(r"[-+.\d]+(?:[ \t;|,]+[-+.\d]+)+")
 
 
-def open_text(data: bytes, options: ReadOptions) -> FileRows:
+def open_text(data: memoryview, options: ReadOptions) -> FileRows:
     if options.sheet is not None:
         raise ValidationError("This file is text, not a workbook, so it has no sheets.")
     for kind, start in _OTHER_FORMATS.items():
@@ -57,59 +61,73 @@ def open_text(data: bytes, options: ReadOptions) -> FileRows:
     if separator != " " and not any(separator in line for line in head):
         form = "in one column"
 
-    def in_bulk(width: int, first_line: int) -> Iterator[Row | PlainLines]:
-        body = lines.unpadded(separator)
-        runs = body.plain_runs(first_line - 1, width, separator, options.quotes is not False)
-        return _split(body, top, separator, options.quotes, notes, runs, keep_empty=width == 1)
+    def in_bulk(width: int, first_line: int) -> Iterator[Row | ParsedRows]:
+        parser = BlockParser(lines, width, separator, options.quotes is not False)
+        cells, kinds = parser.parse(first_line - 1), parser.kinds
+        splitter = _Splitter(lines, top, separator, options.quotes)
+        yield from splitter.rows(np.flatnonzero(kinds[top:] == LEFT_OVER) + top, keep_empty=width == 1)
+        if splitter.strays:
+            where = numbered("line", splitter.strays)
+            notes.append(f"A quotation mark that is never closed is read as text: {where}.")
+        if (kinds[splitter.continued] >= WHOLE).any():  # Those lines only looked like rows.
+            cells = cells.filter(~np.isin(np.flatnonzero(kinds >= WHOLE), splitter.continued))
+            kinds[splitter.continued] = LEFT_OVER
+        numbers = np.arange(1, len(lines) + 1, dtype=np.int32)
+        yield ParsedRows(numbers[kinds >= WHOLE], cells, numbers[kinds == SHORT].tolist())
 
-    rows = _split(lines, top, separator, options.quotes, [], {})
+    rows = _Splitter(lines, top, separator, options.quotes).rows(range(top, len(lines)))
     return FileRows(rows, f"{encoding} text {form}.", separator, in_bulk, notes=notes)
 
 
-def _split(
-    lines: Lines,
-    at: int,
-    separator: str,
-    quotes: bool | None,
-    notes: list[str],
-    runs: Mapping[int, int],
-    keep_empty: bool = False,
-) -> Iterator[Any]:
-    """A `Row` for each row from line `at`, counted from 0, or `PlainLines` for each of the `runs`."""
-    strays, is_first, end = [], True, len(lines)
-    while at < end:
-        if at in runs:
-            yield lines.run(at, runs[at])
-            at, is_first = runs[at], False
-            continue
-        try:
-            cells, n_lines = next(_reader([lines[at]], separator, quotes is not False), list[str]()), 1
-            if cells and cells[-1].endswith("\n"):  # A quotation mark is still open.
-                below = next(filter(str.strip, lines.since(at + 1)), None)
-                if quotes is None and (below is None or _are_rows(lines[at], below, separator, is_first)):
-                    cells = _cells_of(lines[at], separator)
-                    strays.append(at + 1)
-                else:
-                    reader = _reader(lines.since(at), separator, strict=True)
-                    cells, n_lines = next(reader), reader.line_num
-        except csv.Error:
-            raise ValidationError(
-                f"Line {at + 1} has an unclosed quotation mark, or a very long cell. Mend it, or set "
-                "quotation marks to be plain text."
-            ) from None
-        if len(cells) > 1 or any(cells) or keep_empty:
-            yield Row(at + 1, cells or [""])
-            is_first = False
-        at += n_lines
-    if strays:
-        notes.append(f"A quotation mark that is never closed is read as text: {numbered('line', strays)}.")
+class _Splitter:
+    """Reads rows one by one, and tells a stray quotation mark from a cell with a line break in it."""
+
+    def __init__(self, lines: Lines, top: int, separator: str, quotes: bool | None) -> None:
+        self.lines, self.separator, self.quotes = lines, separator, quotes
+        self.first = next((at for at in range(top, len(lines)) if lines[at].strip(" \n")), top)
+        self.strays: list[int] = []
+        self.continued: list[int] = []  # The lines that begin within a cell.
+
+    def rows(self, positions: Iterable[SupportsInt], keep_empty: bool = False) -> Iterator[Row]:
+        """The rows that start on these lines, which count from 0."""
+        for at in map(int, positions):
+            if self.continued and at <= self.continued[-1]:
+                continue
+            try:
+                cells = next(_reader([self.lines[at]], self.separator, self.quotes is not False))
+                if cells and cells[-1].endswith("\n"):  # A quotation mark is still open.
+                    cells = self._with_open_quote(at)
+            except csv.Error:
+                raise ValidationError(
+                    f"Line {at + 1} has an unclosed quotation mark, or a very long cell. Mend it, or set "
+                    "quotation marks to be plain text."
+                ) from None
+            if len(cells) > 1 or any(cells) or keep_empty:
+                yield Row(at + 1, cells or [""])
+
+    def _with_open_quote(self, at: int) -> list[str]:
+        line, below = self.lines[at], next(filter(str.strip, self.lines.since(at + 1)), None)
+        is_first = at == self.first
+        if self.quotes is None and (below is None or _are_rows(line, below, self.separator, is_first)):
+            self.strays.append(at + 1)
+            return _cells_of(line, self.separator)
+        reader = _reader(self.lines.since(at), self.separator, strict=True)
+        cells: list[str] = next(reader)
+        self.continued += range(at + 1, at + reader.line_num)
+        return cells
 
 
 def _reader(lines: Iterable[str], separator: str, quotes: bool = True, strict: bool = False) -> Any:
     if separator == " ":
         lines = (each.replace("\t", " ").strip() + "\n" for each in lines)
+    return csv.reader(lines, _dialect(separator, quotes, strict))
+
+
+@cache
+def _dialect(separator: str, quotes: bool, strict: bool) -> Any:
+    """To make one takes longer than to read a line."""
     quote = '"' if quotes else None
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True, quotechar=quote, strict=strict)
+    return csv.reader([], delimiter=separator, skipinitialspace=True, quotechar=quote, strict=strict).dialect
 
 
 def _cells_of(line: str, separator: str) -> list[str]:
@@ -133,7 +151,7 @@ def _merit(head: Lines, separator: str, options: ReadOptions) -> tuple[bool, ...
     """How much the first lines look like a table of numbers under this separator, weightiest sign first."""
     sample: list[Row] = []
     with suppress(ValidationError):  # The head may end inside a quoted cell. A real fault comes up again.
-        sample.extend(first_rows(_split(head, 0, separator, options.quotes, [], {})))
+        sample.extend(first_rows(_Splitter(head, 0, separator, options.quotes).rows(range(len(head)))))
     if not sample:
         return ()
     if len(sample[-1].cells) > MAX_COLUMNS:

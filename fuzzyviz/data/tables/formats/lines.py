@@ -1,99 +1,68 @@
-"""A text's lines: one at a time for Python, or in runs that pyarrow can parse as they stand."""
+"""A text's lines: one at a time for Python, or in blocks for pyarrow."""
 
+import re
+from bisect import bisect
 from collections.abc import Iterator
-from itertools import product
+from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
-import pyarrow as pa
-from numpy.typing import NDArray
 
-from fuzzyviz.data.bulk import matching, on_all_cores
 from fuzzyviz.data.limits import MAX_LINES, check_limit
-from fuzzyviz.data.tables.formats.decoding import BYTES_SAMPLED
-from fuzzyviz.data.tables.table import PlainLines
 
 LONGEST_LINE = 1_000_000
-BYTES_AT_ONCE = 2**20
-LINES_PER_RUN = 2**14
-LINES_PER_MATCH = 8  # To begin a match takes as long as to go through a line.
-MOST_LEADING_GAPS = 8
+BYTES_PER_BLOCK = 900_000
+LINE_END = re.compile(rb"\r\n?|\n")
 CR, LF = b"\r\n"
+
+Text = bytes | memoryview
+"""In UTF-8."""
 
 
 class Lines:
-    """Line i is `text[starts[i] : starts[i + 1]]`, in UTF-8."""
+    """Lines count from 0. A block is only split into its lines when one of them is asked for."""
 
-    def __init__(self, text: bytes) -> None:
-        codes, has_returns, counts = np.frombuffer(text, np.uint8), CR in text, list[int]()
-
-        def starts_after(first: int) -> NDArray[np.int32]:
-            part = codes[first : first + BYTES_AT_ONCE + 1]
-            is_end = part[:-1] == LF
-            if has_returns:
-                is_end |= (part[:-1] == CR) & (part[1:] != LF)
-            counts.append(int(np.count_nonzero(is_end)))
-            check_limit(sum(counts), MAX_LINES, "lines", "The file has")
-            return np.flatnonzero(is_end).astype(np.int32) + (first + 1)
-
-        starts = on_all_cores(starts_after, range(0, len(text), BYTES_AT_ONCE))
-        self.text, self.starts = text, np.concatenate([[0], *starts, [len(text)]], dtype=np.int32)
-        check_limit(np.diff(self.starts).max(), LONGEST_LINE, "bytes", "A line has")
+    def __init__(self, text: Text) -> None:
+        self._blocks, self._firsts = (blocks := list(_cut(text))), [0]
+        self._lines_of = lru_cache(2)(lambda k: bytes(blocks[k]).splitlines())
+        for k, block in enumerate(blocks):
+            self._firsts.append(self._firsts[-1] + _count_lines(block))
+            check_limit(len(self), MAX_LINES, "lines", "The file has")
+            if len(block) > LONGEST_LINE:
+                check_limit(max(map(len, self._lines_of(k))), LONGEST_LINE, "bytes", "A line has")
 
     def __len__(self) -> int:
-        return len(self.starts) - 1
+        return self._firsts[-1]
 
     def __getitem__(self, i: int) -> str:
-        line = self.text[self.starts.item(i) : self.starts.item(i + 1)].decode().rstrip("\r\n")
+        k = bisect(self._firsts, i) - 1
+        line = self._lines_of(k)[i - self._firsts[k]].decode()
         return line.removeprefix("\ufeff") + "\n"  # Files that were joined have a byte-order mark each.
 
     def since(self, first: int) -> Iterator[str]:
         return map(self.__getitem__, range(first, len(self)))
 
-    def unpadded(self, separator: str) -> "Lines":
-        """Without the spaces that line its columns up, unless they could be within quotation marks."""
-        text = self.text
-        pads = [(f"{edge}{' ' * n}", edge) for edge, n in product((separator, "\n"), (16, 8, 4, 2, 1))]
-        for padded, bare in [("\t", " "), *pads, (" \n", "\n"), (" \r", "\r")] if separator == " " else pads:
-            if padded.encode() in text[:BYTES_SAMPLED] and b'"' not in text:
-                text = text.replace(padded.encode(), bare.encode())
-        return self if text is self.text else Lines(text)
-
-    def plain_runs(self, first: int, width: int, separator: str, quotes: bool) -> dict[int, int]:
-        """Where each run of plain lines starts and stops, from line `first` on."""
-        if not separator.isascii():
-            return {}
-        edges = np.concatenate([np.arange(first, len(self), LINES_PER_MATCH), [len(self)]])
-        buffers = [None, pa.py_buffer(self.starts[edges]), pa.py_buffer(self.text)]
-        groups = pa.Array.from_buffers(pa.binary(), len(edges) - 1, buffers)
-        quotes = quotes and b'"' in self.text  # A shorter pattern is far quicker in a thousand columns.
-        is_plain = matching(groups, rf"^(?:{_plain_line(width, separator, quotes)}(?:\r\n?|\n))*$")
-        stretches = edges[np.diff(is_plain, prepend=False, append=False)].reshape(-1, 2).tolist()
-        return {
-            at: min(at + LINES_PER_RUN, end)
-            for top, end in stretches
-            for at in range(top, end, LINES_PER_RUN)
-        }
-
-    def run(self, first: int, stop: int) -> PlainLines:
-        leading = np.frombuffer(self.text, np.uint8)[self.starts[first:stop].astype(np.intp)]
-        n_rows = int(np.count_nonzero((leading != CR) & (leading != LF)))
-        return PlainLines(first + 1, n_rows, memoryview(self.text)[self.starts[first] : self.starts[stop]])
+    def blocks_since(self, first: int) -> Iterator[tuple[slice, Text]]:
+        """Which lines each block has, and its text."""
+        for k, (start, stop) in enumerate(pairwise(self._firsts)):
+            if first <= start:
+                yield slice(start, stop), self._blocks[k]
+            elif first < stop:
+                yield slice(first, stop), b"\n".join(self._lines_of(k)[first - start :]) + b"\n"
 
 
-def _plain_line(width: int, separator: str, quotes: bool) -> str:
-    """A pattern for one row of standard CSV, neither blank nor like a comment, or for a line with no row."""
-    between, breaks = rf"\x{ord(separator):02x}", r"\r\n\t\v\f" if separator == " " else r"\r\n"
+def _cut(text: Text) -> Iterator[Text]:
+    start = 0
+    while start < len(text):
+        line_end = LINE_END.search(text, start + BYTES_PER_BLOCK)
+        stop = line_end.end() if line_end else len(text)
+        yield text[start:stop]
+        start = stop
 
-    def filled(not_first: str = "") -> str:
-        in_quotes = f'|"(?:[^"{breaks}{not_first}]|"")(?:[^"{breaks}]|"")*"'
-        return f'(?:[^{between}{breaks} "{not_first}][^{between}{breaks}]*{in_quotes * quotes})'
 
-    first = filled(r"#%/\xef")  # The last begins a byte-order mark.
-    if width == 1:  # Here an empty line is a row.
-        return first
-    if separator == " ":
-        return f"(?:{first}{(between + filled()) * (width - 1)})?"
-    later = f"{between}(?:{filled()}" + '|""' * quotes + ")?"
-    for j in range(1, width):  # The row's first filled cell is further left, or it is this one.
-        first = f"(?:{first}{later}|{between * j}{filled()})" if j <= MOST_LEADING_GAPS else first + later
-    return f"(?:{first})?"
+def _count_lines(block: Text) -> int:
+    codes = np.frombuffer(block, np.uint8)
+    n_ends = np.count_nonzero(codes[:-1] == LF)
+    if CR in codes:
+        n_ends += np.count_nonzero((codes[:-1] == CR) & (codes[1:] != LF))
+    return int(n_ends) + 1

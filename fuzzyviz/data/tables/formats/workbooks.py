@@ -31,8 +31,8 @@ _LOCKED = re.compile(
 )
 
 
-def is_workbook(data: bytes) -> bool:
-    return data.startswith((ZIP_START, XLS_START))
+def is_workbook(data: bytes | memoryview) -> bool:
+    return data[:4] in (ZIP_START, XLS_START)
 
 
 def sheet_names(data: bytes) -> tuple[str, ...]:
