@@ -104,9 +104,11 @@ def wrong_points(groups: NDArray[np.intp], assigned: NDArray[np.intp]) -> NDArra
 def _best_pairs(table: NDArray[Any]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """Rows and columns, each used at most once, whose cells have the largest sum."""
     # Usually each on the shorter side has a favourite of its own.
-    rows, columns = np.nonzero(table == table.max(axis=int(len(table) <= table.shape[1]), keepdims=True))
-    if min(table.shape) == len(rows) == len(set(rows)) == len(set(columns)):
-        return rows, columns
+    if len(table) <= table.shape[1]:
+        if len(set(columns := table.argmax(axis=1))) == len(columns):
+            return np.arange(len(table)), columns
+    elif len(set(rows := table.argmax(axis=0))) == len(rows):
+        return np.sort(rows), rows.argsort()
     from scipy.optimize import linear_sum_assignment  # Importing it takes longer than a small fit.
 
     return linear_sum_assignment(table, maximize=True)
