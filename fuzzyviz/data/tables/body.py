@@ -89,22 +89,21 @@ def _in_columns(
 
 def _in_order(parts: list[ParsedRows], blank: list[int], width: int) -> tuple[NDArray[np.int32], pa.Table]:
     """Each row's line, and the cells, with the blank rows in their places."""
-    parts = sorted(parts, key=lambda part: part.lines[:1].tolist())  # A footer then moves nothing.
-    lines = np.concatenate([part.lines for part in parts])
+    parts = sorted(parts, key=lambda part: part.lines[:1].tolist())
     table = pa.concat_tables(part.cells for part in parts)
-    if not lines.size:
+    if not (n_filled := len(table)):
         raise ValidationError("The file has column names, but no rows below them.")
-    n_within = bisect(blank, int(lines.max()))
-    if len(blank) - n_within > len(lines) + n_within:
-        blank = blank[
-            :n_within
-        ]  # More blank rows at the foot than the table has are a spreadsheet's padding.
-    check_table_size(len(lines) + len(blank), width)
-    if not blank and (lines[1:] > lines[:-1]).all():
-        return lines, table
-    lines = np.concatenate([lines, np.array(blank, np.int32)])
-    order, with_blank = lines.argsort(kind="stable"), pa.concat_tables([table, _columns([""] * width, width)])
-    return lines[order], with_blank.take(np.minimum(order, len(table)))
+    lines = np.concatenate([*(part.lines for part in parts), np.array(blank, np.int32)])
+    n_rows = n_filled + bisect(blank, int(lines[:n_filled].max()))
+    if len(lines) > 2 * n_rows:  # More blank rows at the foot than the table has are a spreadsheet's padding.
+        lines = lines[:n_rows]
+    check_table_size(len(lines), width)
+    in_order = np.sort(lines, kind="stable")
+    # To move rows is to copy them, so those above the first misplaced one stay where they are.
+    top = int(np.append(lines[:n_filled] == in_order[:n_filled], False).argmin())
+    rest = pa.concat_tables([table[top:], _columns([""] * width, width)])
+    moved = rest.take(np.minimum(lines[top:].argsort(kind="stable"), len(rest) - 1))
+    return in_order, pa.concat_tables([table[:top], moved])
 
 
 def _columns(cells: list[str], width: int) -> pa.Table:
