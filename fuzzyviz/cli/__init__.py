@@ -49,12 +49,14 @@ def _run(arguments: Namespace) -> None:
 
         assign_file(arguments)
     elif arguments.command in ("site", "check"):
-        from fuzzyviz.cli.course import check_lessons, write_course
+        with _importing():
+            from fuzzyviz.cli.course import check_lessons, write_course
 
         (write_course if arguments.command == "site" else check_lessons)(arguments)
     else:
-        from fuzzyviz.cli.course import vet_for_the_app
-        from fuzzyviz.ui.server import serve
+        with _importing():
+            from fuzzyviz.cli.course import vet_for_the_app
+            from fuzzyviz.ui.server import serve
 
         vet_for_the_app(arguments.lessons)
         serve(
@@ -70,9 +72,12 @@ def _run(arguments: Namespace) -> None:
 @contextmanager
 def _importing() -> Iterator[None]:
     """Modules are never garbage. Searching them for it, now and at the exit, takes a fifth of a short run."""
+    from fuzzyviz.cli.progress import Progress
+
     gc.disable()
     try:
-        yield
+        with Progress("Starting"):
+            yield
     finally:
         gc.freeze()
         gc.enable()

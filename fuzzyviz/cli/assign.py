@@ -2,6 +2,7 @@
 
 import sys
 from argparse import Namespace
+from contextlib import nullcontext
 
 from fuzzyviz.cli.files import check_outputs, read_options
 from fuzzyviz.cli.progress import Progress
@@ -30,4 +31,5 @@ def assign_file(arguments: Namespace) -> None:
         print(*map(paragraph, [*lines, f"Wrote {arguments.output}"]), sep="\n")
     else:
         print(*map(paragraph, lines), sep="\n", file=sys.stderr)
-        sys.stdout.buffer.writelines(assignment.csv())
+        with nullcontext() if sys.stdout.isatty() else Progress("Writing"):  # It would stand among the rows.
+            sys.stdout.buffer.writelines(assignment.csv())

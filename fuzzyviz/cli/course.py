@@ -16,7 +16,7 @@ from fuzzyviz.phrases import counted, printable
 
 def check_lessons(arguments: Namespace) -> None:
     folder = arguments.folder or arguments.lessons
-    course = load_course(folder)
+    course = _loaded(folder)
     lessons = course.teachers if folder else list(course.lessons.values())
     _refuse([*course.mistakes, *_false_claims(lessons)])
     claims = sum(len(lesson.claims) for lesson in lessons)
@@ -41,8 +41,13 @@ def vet_for_the_app(folder: Path | None) -> None:
         _tell(_false_claims(_readable(folder).teachers))
 
 
+def _loaded(folder: Path | None) -> Course:
+    with Progress("Reading the lessons"):
+        return load_course(folder)
+
+
 def _readable(folder: Path | None) -> Course:
-    course = load_course(folder)
+    course = _loaded(folder)
     _refuse(course.mistakes)
     return course
 

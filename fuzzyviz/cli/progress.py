@@ -1,18 +1,22 @@
 """One line on stderr that says what is going on. It shows only on a terminal, and only once work is long."""
 
 from threading import Event, Thread
+from time import monotonic
 from typing import Self
 
 from tqdm import tqdm
 
 SECONDS_BEFORE_SHOWING = 1.0
 SECONDS_BETWEEN_UPDATES = 0.2
+STARTED = monotonic()  # The user has waited since then, through the imports and any earlier stage.
 
 
 class Progress:
     def __init__(self, stage: str) -> None:
         self._stage, self._rounds, self._done = stage, 0, 0.0
         self._finished = Event()
+        delay = max(STARTED + SECONDS_BEFORE_SHOWING - monotonic(), SECONDS_BETWEEN_UPDATES)
+        self._line = tqdm(bar_format="[{elapsed}] {desc}", delay=delay, disable=None, leave=False)
         # A thread keeps the clock running through stages that have no iterations to report.
         self._painter = Thread(target=self._paint, daemon=True)
 
@@ -34,9 +38,7 @@ class Progress:
         self._painter.join()
 
     def _paint(self) -> None:
-        with tqdm(
-            bar_format="[{elapsed}] {desc}", delay=SECONDS_BEFORE_SHOWING, disable=None, leave=False
-        ) as line:
+        with self._line as line:
             while not self._finished.wait(SECONDS_BETWEEN_UPDATES):
                 detail = f": round {self._rounds:,}" if self._rounds else "…"
                 detail = f": {self._done:.0%}" if self._done else detail

@@ -183,9 +183,11 @@ def test_help_imports_nothing_heavy(arguments, shown):
     assert not any(module in done.stderr for module in ("numpy", "pandas", "streamlit"))
 
 
-def test_a_plain_fit_imports_no_slow_library_that_it_can_do_without():
+@pytest.mark.parametrize("labels", ["uvw", "uvwuvx"])  # In the second, two groups tie for one cluster.
+def test_a_plain_fit_imports_no_slow_library_that_it_can_do_without(labels):
     rows = np.random.default_rng(0).normal(size=(90, 2)) + np.arange(90)[:, None] % 3 * 9
-    pd.DataFrame(rows, columns=["a", "b"]).assign(label=list("uvw") * 30).to_csv("three.csv", index=False)
+    frame = pd.DataFrame(rows, columns=["a", "b"]).assign(label=np.resize(list(labels), 90))
+    frame.to_csv("three.csv", index=False)
     command = [sys.executable, "-X", "importtime", "-m", "fuzzyviz", "fit", "three.csv", "-o", "out.csv"]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "Recommended: c = 3" in done.stdout
@@ -206,7 +208,9 @@ def test_progress_shows_on_a_terminal(monkeypatch):
             return super().write(text)
 
     monkeypatch.setattr(sys, "stderr", Terminal())
-    monkeypatch.setattr(progress, "SECONDS_BEFORE_SHOWING", 0)
+    # The wait counts from the start of the command, not of this stage.
+    monkeypatch.setattr(progress, "SECONDS_BEFORE_SHOWING", 3_600)
+    monkeypatch.setattr(progress, "STARTED", progress.STARTED - 3_600)
     with progress.Progress("Fitting") as line:
         line.count()
         assert shown.wait(timeout=60)
