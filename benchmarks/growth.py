@@ -1,4 +1,4 @@
-"""How each wait grows with ten times the rows or columns: in the library, the command and the app."""
+"""How each wait grows with ten times the data or the lessons: in the library, the command and the app."""
 
 import re
 from collections.abc import Callable
@@ -14,9 +14,26 @@ from benchmarks import harness
 from benchmarks.publishing import DOCS, duration, publish, table
 from benchmarks.tables import command, seconds
 from fuzzyviz import GG, count_groups, describe, load_model, prepare, read_table
+from fuzzyviz.course.catalog import Course, load_course
+from fuzzyviz.course.site.building import build_site
+from fuzzyviz.course.site.folder import write_site
 
 SHAPES = ((1_000, 6), (10_000, 6), (1_000, 60))
 C, RESAMPLES = 4, 5
+LESSON_COUNTS = (3, 30)
+LESSON = """---
+title: Lesson {number}
+experiment: {{dataset: {dataset}, c: 4, method: fcm}}
+controls: {{method: [fcm, gg], seed: [0, 1]}}
+question: {{ask: Do the methods agree, guesses: [mostly, hardly], right: mostly}}
+claims: [{{says: Both take some steps, check: iterations > 0}}]
+---
+Compare the two methods.
+
+## Answer
+
+Both take some steps.
+"""
 
 Jobs = dict[str, Callable[[], object]]
 
@@ -102,7 +119,30 @@ def app(page: Page, url: str, whole: Path, gaps: Path) -> Jobs:
     }
 
 
-def main() -> None:
+def site(n_lessons: int) -> float:
+    """The time for a course of so many lessons. Each has a table of its own, so that no run is shared."""
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        for number in range(n_lessons):
+            dataset, _ = write(folder, 200 + n_lessons + number, 2)
+            Path(folder, f"lesson-{number}.md").write_text(LESSON.format(number=number, dataset=dataset.name))
+
+        def build() -> None:
+            loaded = load_course(folder)
+            if loaded.mistakes:
+                raise loaded.mistakes[0]
+            write_site(folder / "site", build_site(Course({"Lessons": loaded.teachers})))
+
+        return seconds(build)
+
+
+def course() -> None:
+    site(1)  # Imports and compiling are no part of the times.
+    rows = [[n, duration(site(n))] for n in LESSON_COUNTS]
+    publish("site", table(["Lessons", "Read them, and write the site"], rows))
+
+
+def tables() -> None:
     columns = []
     with TemporaryDirectory() as folder, harness.chromium() as browser, harness.app() as server:
         for job in library(*write(Path(folder), 200, 4)).values():
@@ -124,4 +164,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    tables()
+    course()

@@ -32,6 +32,7 @@ KINDS = {
     "5% of the cells blank": {"blank": 0.05},
     "A footer": {"below": "\nSource: our lab\n"},
     "Odd lines at the very end": {"below": '1.5,2,oops,4,1\n# Checked\n1.5,2\n1.5,2,"3,4,1\n1.5,2,3,4,1\n'},
+    "Every line a cell short": {"short": True},
 }
 LABELS = {"code": [0, 1, 2], "words": ["oak", "beech", "larch"], "towns": ["Rome, IT", "Malmö", "New York"]}
 
@@ -45,6 +46,7 @@ def write(
     sep: str = ",",
     blank: float = 0,
     below: str = "",
+    short: bool = False,
 ) -> None:
     import numpy as np
     import pyarrow as pa
@@ -64,6 +66,8 @@ def write(
     csv.write_csv(pa.table(columns), path, options)
     with path.open("a") as stream:
         stream.write(below)
+    if short:
+        path.write_bytes(path.read_bytes().replace(b"\n", b",note\n", 1))
 
 
 def seconds(work: Callable[[], object]) -> float:
