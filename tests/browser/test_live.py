@@ -49,6 +49,7 @@ def test_the_fit_follows_a_held_slider_and_letting_go_is_one_entry(page, app_url
         pictures.add(page.evaluate(CANVAS))
     assert len(pictures) == 3 and max(most) == 1
     assert field not in query(page) and player.get_attribute("data-resting") is None
+    expect(player).to_have_attribute("data-rough", "false")
     run = player.get_attribute("data-run")
 
     page.mouse.up()

@@ -1,6 +1,6 @@
 // A lesson's article: its question, its phrases and its controls, around a player. A host supplies the runs.
 
-import { element, find, setText } from "./dom.js";
+import { element, find, REDUCED_MOTION, scrolling, setText } from "./dom.js";
 import { Buttons, Slider } from "./knobs.js";
 
 /** @import { ControlData } from "./knobs.js" */
@@ -40,7 +40,6 @@ import { Buttons, Slider } from "./knobs.js";
 
 // Seconds within which a run should have played.
 const PLAY_TIME = 7;
-const REDUCED_MOTION = matchMedia("(prefers-reduced-motion: reduce)");
 /** @type {Record<string, string>} */
 const FIGURES = {
   curves: "Convergence curves",
@@ -218,8 +217,7 @@ export class Article {
   async #answer(index) {
     if (this.#guess !== null) return;
     this.#guess = String(index);
-    const behavior = REDUCED_MOTION.matches ? "auto" : "smooth";
-    this.part(this.#isStacked ? ".verdict" : ".question").scrollIntoView({ behavior, block: "start" });
+    this.part(this.#isStacked ? ".verdict" : ".question").scrollIntoView({ behavior: scrolling(), block: "start" });
     const [{ evidence }, turn] = [this.data, ++this.#turn];
     const [name, ...others] = Object.keys(evidence.values).filter((key) => evidence.values[key] !== this.values[key]);
     const knob = this.#knobs.get(name)?.knob;
@@ -266,10 +264,7 @@ export class Article {
    */
   #bringIntoView(phrase) {
     if (!this.#isStacked) return;
-    const [behavior, back] = [
-      /** @type {ScrollBehavior} */ (REDUCED_MOTION.matches ? "auto" : "smooth"),
-      this.part(".back"),
-    ];
+    const [behavior, back] = [scrolling(), this.part(".back")];
     const isBelow = this.part(".conclusion").contains(phrase);
     Object.assign(back, { hidden: false, textContent: `Back to the text ${isBelow ? "↓" : "↑"}` });
     back.onclick = () => {

@@ -1,14 +1,14 @@
 // A lesson in the app. Python holds the controls' values, and sends a show whenever they change.
 
 import { Article } from "./article.js";
+import { receiver } from "./component.js";
 import { element } from "./dom.js";
 import { loadStyles } from "./loading.js";
 import { presentShow } from "./streamlit.js";
-import { inflate, read } from "./unpack.js";
 
 /** @import { ArticleData, LessonShow, Values, Wish } from "./article.js" */
 /** @import { Holder } from "./streamlit.js" */
-/** @typedef {(event: any, value: any) => void} Trigger */
+/** @import { Trigger } from "./component.js" */
 
 /**
  * @typedef {object} Page The type of this name in ui/pages/lessons.py.
@@ -106,16 +106,11 @@ class Lesson {
 }
 
 /**
- * @typedef {HTMLElement & { lesson?: Lesson, latestData?: Uint8Array }} Parent
- * @typedef {{ parentElement: Parent, data: Uint8Array<ArrayBuffer>, setTriggerValue: Trigger }} Component
+ * @param {HTMLElement & { lesson?: Lesson }} parent
+ * @param {Page} page
+ * @param {Trigger} trigger
  */
-
-/** @param {Component} component */
-async function present({ parentElement: parent, data, setTriggerValue }) {
-  parent.latestData = data;
-  /** @type {Page} */
-  const page = read(await inflate(data));
-  if (parent.latestData !== data) return;
+async function present(parent, page, trigger) {
   const before = parent.lesson?.article.data;
   if (!parent.lesson || before?.html !== page.article.html) {
     parent.lesson?.root.remove();
@@ -123,14 +118,8 @@ async function present({ parentElement: parent, data, setTriggerValue }) {
     parent.append(parent.lesson.root);
     if (before?.name !== page.article.name) parent.closest("[data-testid=stMain]")?.scrollTo(0, 0);
   }
-  parent.lesson.trigger = setTriggerValue;
+  parent.lesson.trigger = trigger;
   await parent.lesson.take(page);
 }
 
-/**
- * Streamlit would take a returned promise for a clean-up function.
- * @param {Component} component
- */
-export function update(component) {
-  present(component);
-}
+export const update = receiver(present);

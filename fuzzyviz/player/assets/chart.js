@@ -3,9 +3,9 @@
 import { element } from "./dom.js";
 import { Plotly } from "./loading.js";
 
+/** @import { Trigger } from "./component.js" */
 /** @import { Plot } from "./internals.js" */
 /** @typedef {{ figure: string, config: object, height: number, about: string, isClickable: boolean }} ChartData */
-/** @typedef {(event: "click", point: object) => void} Trigger */
 /** @typedef {{ parentElement: HTMLElement & { chart?: Chart }, data: ChartData, setTriggerValue: Trigger }} Component */
 
 // Figures are designed for text of this many pixels, and are enlarged with the page's.

@@ -1,5 +1,10 @@
 // Small helpers for building the page. Text always goes in as text, never as markup.
 
+export const REDUCED_MOTION = matchMedia("(prefers-reduced-motion: reduce)");
+
+/** @returns {ScrollBehavior} */
+export const scrolling = () => (REDUCED_MOTION.matches ? "auto" : "smooth");
+
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag

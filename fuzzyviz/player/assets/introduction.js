@@ -1,5 +1,7 @@
 // The first screen plays its run once, and then points at the play button.
 
+import { REDUCED_MOTION } from "./dom.js";
+
 /** @import { Player } from "./player.js" */
 
 // Half-steps per second, up to each step: a run changes most at first.
@@ -14,7 +16,7 @@ let hasPlayed = false;
 
 /** @param {import("./types.js").Show} show */
 export function wantsIntroduction(show) {
-  return Boolean(show.introduce) && !hasPlayed && !matchMedia("(prefers-reduced-motion: reduce)").matches;
+  return Boolean(show.introduce) && !hasPlayed && !REDUCED_MOTION.matches;
 }
 
 /**

@@ -1,7 +1,7 @@
 // The player: it shows the frames that Python made, and holds only what the viewer is looking at.
 
 import { showArithmetic } from "./arithmetic.js";
-import { element, find, setHidden, setText } from "./dom.js";
+import { element, find, REDUCED_MOTION, setHidden, setText } from "./dom.js";
 import { backgroundOf } from "./export.js";
 import { Panel } from "./panel.js";
 import { Screen } from "./screen.js";
@@ -18,7 +18,6 @@ const REST_DELAY = 250;
 const [LONGEST_GLIDE, SHORTEST_GLIDE] = [200, 50];
 // Milliseconds without a frame, after which the curves' ticks catch up with a hand.
 const CURVES_DELAY = 180;
-const REDUCED_MOTION = matchMedia("(prefers-reduced-motion: reduce)");
 
 const MARKUP = `
   <div class="toolbar" role="group" aria-label="Layers and picture"></div>
@@ -140,7 +139,7 @@ export class Player {
    * Show one frame of what a hand is doing, until the next `load`.
    * @param {LiveFrame} frame
    */
-  async preview({ show, step = 0, handles = this.settled.following?.handles ?? [] }) {
+  async preview({ show, isRough, step = 0, handles = this.settled.following?.handles ?? [] }) {
     this.#beforePreview ??= { show: this.show, step: this.step, zoom: this.zoom };
     const { show: settled, zoom } = this.#beforePreview;
     // A footnote of another length would move the plot under the hand.
@@ -161,7 +160,7 @@ export class Player {
     if (outdated.length) {
       await this.#inTurn(() => this.isPreviewing && Promise.all(outdated.map((screen) => screen.layOut())));
     }
-    await this.#announce();
+    await this.#announce(isRough);
   }
 
   /** @param {Ghost | null} ghost */
@@ -306,10 +305,10 @@ export class Player {
   }
 
   /** Say which fit and step are on the screen, once they really are. */
-  async #announce() {
+  async #announce(rough = false) {
     const [{ run, steps, panels }, { step }] = [this.show, this];
     await afterPaint();
     const { m, c } = panels[0];
-    Object.assign(this.root.dataset, { run, steps, step, m: m ?? "", c: c ?? "" });
+    Object.assign(this.root.dataset, { run, steps, step, rough, m: m ?? "", c: c ?? "" });
   }
 }

@@ -1,14 +1,14 @@
 // The player inside a Streamlit page.
 
+import { receiver } from "./component.js";
+import { scrolling } from "./dom.js";
 import { Follower } from "./follower.js";
 import { introduce, wantsIntroduction } from "./introduction.js";
 import { loadStyles, Plotly } from "./loading.js";
 import { Player } from "./player.js";
-import { unpack } from "./unpack.js";
 
 /** @import { Reporter, Show } from "./types.js" */
-/** @typedef {HTMLElement & { player?: Player, latestData?: Uint8Array }} Holder */
-/** @typedef {{ parentElement: Holder, data: Uint8Array<ArrayBuffer>, setTriggerValue: Reporter }} Component */
+/** @typedef {HTMLElement & { player?: Player }} Holder */
 
 const WATCH_INTERVAL = 400;
 const CHOICES = "[role=radiogroup], [data-testid=stButtonGroup], [data-testid=stButton]";
@@ -84,14 +84,6 @@ function openingStep(before, show) {
   return before.topic === show.topic ? null : (show.openingStep ?? Infinity);
 }
 
-/** @param {Component} component */
-async function present({ parentElement, data, setTriggerValue }) {
-  parentElement.latestData = data;
-  const show = await unpack(data);
-  if (parentElement.latestData !== data) return;
-  presentShow(parentElement, show, setTriggerValue);
-}
-
 /**
  * @param {Holder} holder
  * @param {Show} show
@@ -117,7 +109,7 @@ async function load(player, show) {
   if (introducing) introduce(player);
   await loading;
   const rose = (/** @type {"reveal" | "cue"} */ count) => (show[count] ?? 0) > (before?.[count] ?? Infinity);
-  if (rose("reveal") || rose("cue")) player.part(".panels").scrollIntoView({ behavior: "smooth", block: "nearest" });
+  if (rose("reveal") || rose("cue")) player.part(".panels").scrollIntoView({ behavior: scrolling(), block: "nearest" });
   if (rose("cue")) {
     player.root.focus({ preventScroll: true });
     player.go(0);
@@ -125,10 +117,4 @@ async function load(player, show) {
   }
 }
 
-/**
- * Streamlit would take a returned promise for a clean-up function.
- * @param {Component} component
- */
-export function update(component) {
-  present(component);
-}
+export const update = receiver(presentShow);

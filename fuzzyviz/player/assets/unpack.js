@@ -60,10 +60,7 @@ class Track {
   }
 }
 
-/**
- * @param {Uint8Array<ArrayBuffer>} packed
- * @returns {Promise<import("./types.js").Show>}
- */
+/** @param {Uint8Array<ArrayBuffer>} packed */
 export async function unpack(packed) {
   return read(await inflate(packed));
 }
