@@ -8,6 +8,7 @@ from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from fuzzyviz.data.limits import BYTES_PER_MB, MAX_COLUMNS, MAX_FILE_MB, check_limit
 from fuzzyviz.data.tables.body import Body, read_body
@@ -42,6 +43,7 @@ def read_table(
     stored = {name for j, name in names.items() if j in file.stored}
     is_point = all_but(len(cells), set_aside.values())
     numbers = read_numbers(cells[measured], is_point, options.decimal, file.separator, stored)
+    pa.default_memory_pool().release_unused()  # Arrow would hold on to its scratch space.
     if not file.names:  # A format that declares its columns has no room for totals.
         set_aside["a summary of other rows"] = find_summaries(cells, numbers.values, is_point)
 
