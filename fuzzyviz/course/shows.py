@@ -39,8 +39,8 @@ class LessonShow(Show):
     notes: Notes
 
 
-def lesson_view(values: Values, dataset: Dataset) -> View:
-    return View.of_fields(values, dataset, aspect=1.45)
+def lesson_view(lesson: Lesson, values: Values, dataset: Dataset) -> View:
+    return replace(View.of_fields(values, dataset, aspect=1.45), has_ellipses="ellipses" in lesson.parts)
 
 
 def lesson_show(

@@ -25,7 +25,7 @@ class Preset:
 PRESETS = {
     "triangle": Preset("Triangle", 3, "Where two bands cross, a point belongs to both: that is fuzzy."),
     "three-shapes": Preset("Three shapes", 3, "FCM misjudges shape and GK misjudges size; GG gets both."),
-    "two-strips": Preset("Two strips", 2, "FCM cuts across both strips, and misleads GG as a start."),
+    "two-strips": Preset("Two strips", 2, "FCM cuts across both, and as a start often misleads GG."),
     "two-bars": Preset("Two bars", 2, "FCM clips the bars' ends; GK and GG follow them."),
     "four-in-a-row": Preset(
         "Four in a row", 4, "GG finds all four from FCM, but almost never from a random start."

@@ -102,8 +102,9 @@ def centers_layer(history: ClusterHistory, size: float, coordinates: str) -> dic
             "line": {"color": [style.color(i) for i in clusters], "width": 3 * size},
         },
         "text": [str(i + 1) for i in clusters],
+        "hovertext": [str(i + 1) for i in clusters],
         "textfont": {"color": "white", "size": round(14 * size**0.5), "weight": 700},
-        "hovertemplate": f"<b>Centre %{{text}}</b><br>{coordinates}<extra></extra>",
+        "hovertemplate": f"<b>Centre %{{hovertext}}</b><br>{coordinates}<extra></extra>",
     }
 
 

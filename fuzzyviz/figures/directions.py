@@ -11,9 +11,10 @@ from fuzzyviz.figures import style
 from fuzzyviz.figures.view import Plane
 
 MOST_ARROWS = 6
-LONGEST_NAME, SIDE_WIDTH = 24, 11
+LONGEST_NAME, SIDE_WIDTH = 22, 12
 # Arrows stand around the rim of the plot, clear of the points. Places are in half-sides from its middle.
 RIM = np.array([0.96, 0.86])
+TICKS_INSIDE = 0.12
 CLOSEST_TIPS = np.array([0.7, 0.3])
 LABEL_REACH = np.array([0.22, 0.22])
 # To get clear of the points, an arrow may stand this far round the rim from where it points.
@@ -36,12 +37,12 @@ def direction_arrows(
     lengths = np.linalg.norm(plane.directions, axis=1)
     longest = np.argsort(-lengths)[: np.sum(lengths >= SHORTEST_SHARE * lengths.max())]
     ways, points = plane.directions[longest] / halves, ((positions - middle) / halves).T.copy()
-    places = _on_rim(ways)
+    places = _on_rim(ways, size)
     has_room = _is_clear_of_key(places, has_key)
     tips: dict[int, NDArray[np.float64]] = {}
     while has_room.any() and len(tips) < round(MOST_ARROWS * size**2):
         first = has_room.argmax()
-        nearby = _on_rim(TURNS @ ways[first])
+        nearby = _on_rim(TURNS @ ways[first], size)
         is_free = _is_clear_of_key(nearby, has_key)
         for tip in tips.values():
             is_free &= _is_apart(nearby, tip, size)
@@ -58,8 +59,10 @@ def direction_arrows(
     return annotations
 
 
-def _on_rim(ways: NDArray[np.float64]) -> NDArray[np.float64]:
-    return ways / np.max(np.abs(ways) / RIM, axis=1, keepdims=True)
+def _on_rim(ways: NDArray[np.float64], size: float) -> NDArray[np.float64]:
+    # A small panel has its ticks inside, on the left and at the bottom.
+    rim = RIM - TICKS_INSIDE * (ways < 0) * (size < 1)
+    return ways / np.max(np.abs(ways) / rim, axis=1, keepdims=True)
 
 
 def _is_clear_of_key(places: NDArray[np.float64], has_key: bool) -> NDArray[np.bool_]:
@@ -86,7 +89,10 @@ def _arrow(start: NDArray[np.float64]) -> dict[str, Any]:
 def _label(name: str, tip: NDArray[np.float64], size: float) -> dict[str, Any]:
     """Beyond the tip upwards or downwards, and inwards from a side, so that it stays inside the plot."""
     short = name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 1]}…"
-    lines = [short] if abs(tip[1]) > 0.7 else wrap(short, SIDE_WIDTH, break_long_words=False)
+    lines = [short]
+    if abs(tip[1]) <= 0.7:
+        broken = wrap(short.replace("_", "_ "), SIDE_WIDTH, break_long_words=False)
+        lines = [line.replace("_ ", "_") for line in broken]
     return {
         "text": "<br>".join(map(style.literal, lines)),
         "showarrow": False,

@@ -8,16 +8,21 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from fuzzyviz.figures.clusters import Ellipses
 from fuzzyviz.figures.view import Plane, View
 
 # The frame grows for ellipses in steps of this share of the data's sides, so that it mostly stays as it is
 # when a setting moves.
 STEP = 0.04
-# How far it grows at most, as a share of the data's longer side.
-REACH = 0.5
+# How far it grows: for final ellipses, as a share of the data's longer side; for passing ones, of each side.
+FINAL_REACH, PASSING_REACH = 0.5, 0.04
+# The player zooms out for the steps of larger ellipses, but to no more than this many times the frame.
+WIDEST = 3
 MARGIN = 0.03
 # From one size of a frame to the next, while a slider spreads the points out.
 GROWTH = 1.3
+# The sides, as shares of its own, of the frames that a frame can stand in for.
+LIKENESS = (0.8, 1.1)
 # A flat scene is stretched by a whole factor, to at most this share of the plot.
 STRETCHED_SHARE = 0.75
 # The heatmap also covers plots that are this much narrower or wider than the view expects.
@@ -37,6 +42,8 @@ class Framing:
     """By the heatmap."""
     stretch: NDArray[np.float64]
     """For each axis, 1 at equal scales."""
+    early: dict[str, Any] | None = None
+    """Before the step `until`, the ellipses need these larger `sides`: see `framing.js`."""
 
     @classmethod
     def of(
@@ -62,11 +69,32 @@ class Framing:
         needed = shown if has_arrows else np.maximum(sides * plane.unit, shown / 4)
         return cls((low + high) / 2, needed, shown, covered, stretch)
 
+    def with_room_for(self, runs: Sequence[Ellipses]) -> Self:
+        """The same frame, with room for the ellipses that outgrow it on their way."""
+        until, sides, most = 0, self.needed, WIDEST * self.shown
+        for run in runs:
+            spans = 2 * np.abs(run.corners - self.middle[:, None]).max(axis=(1, 3))
+            # One that is cut even at the end, or at the widest, gains nothing from a smaller picture.
+            is_helped = np.all(spans <= most, axis=1) & np.any(
+                spans > np.maximum(self.needed, spans[-1]), axis=1
+            )
+            if is_helped.any():
+                until = max(
+                    until, int(np.searchsorted(run.update_of_step, is_helped.nonzero()[0][-1], "right"))
+                )
+                sides = np.maximum(sides, spans[is_helped].max(axis=0) * (1 + MARGIN))
+        return replace(self, early={"until": until, "sides": sides.tolist()} if until else None)
+
     def holding(self, positions: NDArray[np.float64]) -> Self | None:
         """The same frame for points that have moved; None if they have left it."""
         sides = 2 * np.abs(positions - self.middle).max(axis=0)
         needed = np.clip(sides * (1 + MARGIN), self.needed, self.shown)
         return replace(self, needed=needed) if np.all(sides <= self.shown) else None
+
+    def can_stand_in_for(self, other: Self) -> bool:
+        """Whether another frame is so like this one that changing to it would only make the picture jump."""
+        reach = (other.needed + 2 * np.abs(other.middle - self.middle)) / self.needed
+        return bool(np.all((LIKENESS[0] <= reach) & (reach <= LIKENESS[1]) & (other.stretch == self.stretch)))
 
     def grown_around(self, positions: NDArray[np.float64]) -> Self:
         """The same frame if it holds these points, or else a few sizes larger."""
@@ -91,8 +119,10 @@ def _bounds(
     low, high = (np.array([limit(column) for column in positions.T]) for limit in (np.min, np.max))
     sides, beyond = high - low, np.zeros((2, 2))
     for corners in outlines:
-        overhang = [low - corners.min(axis=(0, 1, 3)), corners.max(axis=(0, 1, 3)) - high]
-        beyond = np.fmax(beyond, np.minimum(overhang, REACH * np.max(sides / unit) * unit))
+        final = corners[-1:], FINAL_REACH * np.max(sides / unit) * unit
+        for part, reach in (final, (corners, PASSING_REACH * sides)):
+            overhang = [low - part.min(axis=(0, 1, 3)), part.max(axis=(0, 1, 3)) - high]
+            beyond = np.fmax(beyond, np.minimum(overhang, reach))
     step = STEP * np.where(sides > 0, sides, unit)
     below, above = np.ceil(beyond / step - 1e-6) * step
     return low - below, high + above

@@ -7,6 +7,12 @@ import numpy as np
 from fuzzyviz.figures import style
 from fuzzyviz.studies.starts import Outcome, StartStudy
 
+# In one line: on a phone, Plotly's own legend would stack and cover the dots.
+KEY = (
+    f'<span style="color:{style.color(0)}">●</span> Success   '
+    f'<span style="color:{style.color(5)}">✖</span> Failure'
+)
+
 
 def outcomes_figure(study: StartStudy) -> dict[str, Any]:
     """A row for each start and a dot for each seed. A dot's `customdata` is its place in `study.outcomes`."""
@@ -45,8 +51,7 @@ def outcomes_figure(study: StartStudy) -> dict[str, Any]:
         ),
         shapes=[style.band(style.NEUTRAL, xref="paper", y0=row - 0.5, y1=row + 0.5) for row in rows[::2]],
         margin={"l": 124, "r": 8, "t": 28, "b": 44},
-        showlegend=True,
-        legend={"orientation": "h", "x": 1, "xanchor": "right", "y": 1, "yanchor": "bottom"},
+        annotations=[style.heading(KEY, 1) | {"x": 1, "xanchor": "right", "yshift": 4}],
     )
     data = [
         dots("Success", True, color=style.color(0)),

@@ -50,9 +50,10 @@ def frame_for(all_frames: Sequence[Frames], plane: Plane, view: View) -> Framing
     """One frame for runs that draw the same points."""
     first = all_frames[0].replay
     positions = plane.to_axes(first.final_clusters.completed(first.dataset.X[all_frames[0].points]))
-    replays = [frames.replay for frames in all_frames if len(plane.titles) == 2]
-    ellipses = [Ellipses.of(replay, plane, view.fcm_covariances).corners for replay in replays]
-    return Framing.of(positions, ellipses, plane, view)
+    replays = [frames.replay for frames in all_frames if len(plane.titles) == 2 and view.has_ellipses]
+    ellipses = [Ellipses.of(replay, plane, view.fcm_covariances) for replay in replays]
+    framing = Framing.of(positions, [each.corners for each in ellipses], plane, view)
+    return framing if view.window else framing.with_room_for(ellipses)
 
 
 def main_plot(
@@ -132,7 +133,8 @@ def plane_layout(plane: Plane, window: NDArray[np.float64]) -> dict[str, Any]:
 
 
 def _framed_layout(plane: Plane, framing: Framing, view: View) -> dict[str, Any]:
-    layout = plane_layout(plane, framing.ranges(framing.shown)) | {"meta": {"leeway": framing.leeway()}}
+    layout = plane_layout(plane, framing.ranges(framing.shown))
+    layout["meta"] = {"leeway": framing.leeway(), "early": framing.early}
     layout["yaxis"]["scaleratio"] *= framing.stretch[1] / framing.stretch[0]
     for axis, stretch in zip((layout["xaxis"], layout["yaxis"]), framing.stretch, strict=True):
         if stretch > 1:

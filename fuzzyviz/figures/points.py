@@ -44,10 +44,17 @@ def points_layer(
         "marker": {
             "size": size,
             "color": colors,
-            "symbol": Track.of_frames(style.symbols(frames.assigned), steps),
+            "symbol": Track.of_frames(_symbols(frames), steps),
         },
         "customdata": Track.of_frames(frames.percents, steps),
     }
+
+
+def _symbols(frames: Frames) -> NDArray[np.uint8]:
+    """That of each point's strongest cluster, unless another is as strong to the nearest per cent."""
+    strongest = np.take_along_axis(frames.percents, frames.assigned[..., None], axis=2)[..., 0]
+    equals = sum(frames.percents[..., i] == strongest for i in range(frames.replay.c))
+    return np.where(equals > 1, np.uint8(style.STAR), style.symbols(frames.assigned))
 
 
 def hover(

@@ -42,7 +42,7 @@ def convergence_curves(trace: Trace) -> Animation:
     full_height = {"visible": False, "fixedrange": True, "range": [0, 1]}
     title = "Half-step (grey: warm-up)" if first.warm_up else "Half-step"
     layout = style.layout(
-        margin={"l": 52, "r": 10, "t": 22, "b": 36},
+        margin={"l": 52, "r": 10, "t": 26, "b": 36},
         xaxis=style.small_axis(title, range=[-0.02 * n_steps, 1.02 * (n_steps - 1)], anchor="y2", nticks=4),
         yaxis=_objective_axis(fit_curves) | {"domain": [0.6, 1], "showgrid": not warm_up_curves},
         yaxis2=_change_axis(changes) | {"domain": [0, 0.42]},
@@ -84,6 +84,7 @@ def _add_warm_up_axis(layout: dict[str, Any], curves: list[dict[str, Any]], meth
     fit_heading |= {"x": 1, "xanchor": "right", "xshift": HEADING_OVERHANG}
     warm_up_heading = style.heading(f"<b>Warm-up: {METHODS[method].objective.name}</b>", 1)
     warm_up_heading["xshift"] = -HEADING_OVERHANG
+    fit_heading["yshift"] = warm_up_heading["yshift"] = 5  # Clear of the topmost ticks.
     layout["annotations"].append(warm_up_heading)
     layout["margin"]["r"] = layout["margin"]["l"]
     for axis, heading, color in (

@@ -16,6 +16,8 @@ SHADES = (PALETTE[0], "#ff7d14", *PALETTE[2:])
 # Seven symbols against nine colours give 63 clusters a pair of their own.
 SYMBOLS = (0, 5, 1, 2, 3, 6, 4)
 GLYPHS = "●▲■◆✚▼✖"
+# For a point that has no one strongest cluster.
+STAR = 17
 
 NEUTRAL = "#868c96"
 # An evenly shared point. Towards any darker grey, orange would pass through olive.
@@ -26,6 +28,7 @@ ACCENT_TEXT = "#806ae4"
 MARK = "#f0265a"
 FAINT = "rgba(134,140,150,0.25)"
 CLEAR = "rgba(0,0,0,0)"
+FAMILY = "'Source Sans', 'Source Sans Pro', system-ui, sans-serif"
 
 # plotly.js would otherwise show a button that uploads the chart.
 CONFIG = {"showSendToCloud": False, "displaylogo": False}
@@ -102,10 +105,14 @@ def layout(**settings: Any) -> dict[str, Any]:
         "template": {"layout": {}},
         "paper_bgcolor": CLEAR,
         "plot_bgcolor": CLEAR,
-        "font": {"size": 14, "family": "'Source Sans', 'Source Sans Pro', system-ui, sans-serif"},
+        "font": {"size": 14, "family": FAMILY},
         "margin": {"l": 52, "r": 8, "t": 8, "b": 42},
         "hovermode": "closest",
-        "hoverlabel": {"bgcolor": DARK, "bordercolor": NEUTRAL, "font": {"color": "white", "size": 14}},
+        "hoverlabel": {
+            "bgcolor": DARK,
+            "bordercolor": NEUTRAL,
+            "font": {"color": "white", "size": 14, "family": FAMILY},
+        },
         "showlegend": False,
         **settings,
     }

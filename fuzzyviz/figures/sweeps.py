@@ -82,7 +82,6 @@ def _curve(
         "mode": "lines+markers",
         "x": counts,
         "y": values,
-        "connectgaps": True,
         "cliponaxis": False,
         "line": {"color": color, "width": 2 * size},
         "marker": {

@@ -38,6 +38,8 @@ class View:
     """The cluster (from 0) whose membership the heatmap shows, or None for a blend of all."""
     fcm_covariances: bool = False
     """Draw FCM's fuzzy covariances, which its distance ignores, in place of its circles."""
+    has_ellipses: bool = True
+    """Without them, the frame keeps no room for them."""
     point: int | None = None
     """The point (from 0) whose arithmetic is shown."""
     aspect: float = 1.6

@@ -32,6 +32,8 @@ def arithmetic(replay: Replay, point: int) -> Arithmetic:
             shares = replay.memberships(index, chosen)[0]
             tables.append(_table(replay, step, moved, chosen, shares))
             note = step.memberships_from.arithmetic.note if step.memberships_from else RANDOM_NOTE
+        if (measured := step.memberships_from) and measured.noise:
+            note += f" Here u₀ = {measured.noise_memberships(replay.dataset.X[chosen])[0]:.3f}."
         shown.append({"table": len(tables) - 1, "note": note, "weighs": step.kind == "clusters"})
     return {
         "title": f"Row {replay.dataset.rows[point] + 1:,}",

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import groupby
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from zlib import crc32
 
 from fuzzyviz.clustering import Step, Trace
@@ -61,7 +61,10 @@ def ending(trace: Trace) -> str:
 def phases(trace: Trace) -> list[Phase]:
     """The timeline's labelled parts, each with its length in half-steps."""
     parts = groupby(trace.steps[1:], attrgetter("method", "warm_up"))
-    return [_phase(list(steps)) for _, steps in parts]
+    found = [_phase(list(steps)) for _, steps in parts]
+    if searched := re.search(r"the best of \d+ starts", trace.start):
+        max(found, key=itemgetter("length"))["words"].append(f"· from {searched[0]}")
+    return found
 
 
 def _phase(steps: list[Step]) -> Phase:

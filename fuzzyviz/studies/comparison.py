@@ -50,7 +50,7 @@ class Comparison:
         names = [each.record.label for each in settings]
         if len({each.start for each in settings}) > 1:
             names = [f"{name} from {each.start}" for name, each in zip(names, settings, strict=True)]
-        fuzzifiers = [f", m = {run.m:.3g}" * run.settings.record.has_m for run in self.runs]
+        fuzzifiers = [f" at m = {run.m:.3g}" * run.settings.record.has_m for run in self.runs]
         if len(set(fuzzifiers) - {""}) > 1:
             names = [name + m for name, m in zip(names, fuzzifiers, strict=True)]
         if len({run.is_safeguarded for run in self.runs if run.settings.allows_safeguards}) > 1:

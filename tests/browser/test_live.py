@@ -149,3 +149,19 @@ def test_a_resting_hand_gets_the_frame_with_the_search(page, app_url):
         m = slide(page, place, 30)
     assert asked[0]["mayBeRough"] and float(asked[-1]["sliders"]["m"]) == m
     page.mouse.up()
+
+
+def test_the_plot_zooms_out_for_the_steps_whose_ellipses_need_it(page, app_url):
+    player = visit(page, f"{app_url}/?v=2&preset=two-strips&c=2&init=fcm&seed=1")
+    at_end = x_ranges(page)
+    for key in ("Home", "ArrowRight", "ArrowRight", "ArrowRight"):
+        player.press(key)
+    expect(player).to_have_attribute("data-step", "3")
+    wait_for_rest(page)
+    low, high = page.evaluate("document.querySelector('.panel .js-plotly-plot').layout.yaxis.range")
+    assert x_ranges(page) != at_end
+    assert all(low < y < high for ellipse in layer(page, "Ellipses") for y in ellipse["y"])
+    player.press("End")
+    expect(player).not_to_have_attribute("data-step", "3")
+    wait_for_rest(page)
+    assert x_ranges(page) == at_end

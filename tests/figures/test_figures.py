@@ -123,22 +123,22 @@ def test_half_steps_move_one_thing_each_and_trails_grow():
 def test_the_frame_holds_every_point_and_every_steps_ellipses_however_a_browser_crops_it(name, method):
     result = fit(name, method, c=PRESETS[name].c)
     figure, plane = figure_of(result), Plane.of(result.dataset, "clusters", [result.final_clusters])
-    points, ellipses = plane.to_axes(result.dataset.X), Ellipses.of(result, plane, False).corners
-    reach = np.ptp(points, axis=0).max() / 2  # Beyond this, an early ellipse would shrink the data too much.
-    for k, least in enumerate(figure["layout"]["meta"]["leeway"]["least"]):
-        low, high = figure["layout"][f"{'xy'[k]}axis"]["range"]
-        early = ellipses[:, :, k].clip(points[:, k].min() - reach, points[:, k].max() + reach)
-        drawn = np.concatenate([points[:, k], ellipses[-1, :, k], early], axis=None)
-        assert np.abs(drawn - (low + high) / 2).max() < least * (high - low) / 2 <= (high - low) / 2 + 1e-9
+    ellipses, layout = Ellipses.of(result, plane, False), figure["layout"]
+    ranges, early = np.array([layout[axis]["range"] for axis in ("xaxis", "yaxis")]), layout["meta"]["early"]
+    middle, least = ranges.mean(axis=1), np.ptp(ranges, axis=1) * layout["meta"]["leeway"]["least"]
+    assert max(layout["meta"]["leeway"]["least"]) <= 1 + 1e-9
+    assert np.all(2 * np.abs(plane.to_axes(result.dataset.X) - middle) < least)
+    assert not early or early["until"] < len(result.trace.steps)
+    for step, update in enumerate(ellipses.update_of_step):
+        sides = early["sides"] if early and step < early["until"] else least
+        assert update < 0 or np.all(2 * np.abs(ellipses.corners[update].mT - middle) <= sides)
 
 
 def test_only_a_flat_scene_is_stretched_and_its_axis_says_so():
     strips = fit("two-strips", "gg", c=2)
     stretched, equal = (figure_of(strips, equal_scales=asked)["layout"]["yaxis"] for asked in (False, True))
     assert stretched["title"]["text"] == f"y (stretched {stretched['scaleratio']:.0f}×)"
-    assert stretched["scaleratio"] * np.ptp(stretched["range"]) == pytest.approx(np.ptp(equal["range"]))
-    # The rest of the height is for the warm-up's circles.
-    assert np.ptp(strips.dataset.values[:, 1]) > 0.25 * np.ptp(stretched["range"])
+    assert np.ptp(strips.dataset.values[:, 1]) > 0.4 * np.ptp(stretched["range"])
     for axis in (equal, figure_of(fit("three-shapes"))["layout"]["yaxis"]):
         assert (axis["title"]["text"], axis["scaleratio"]) == ("y", 1)
 
@@ -230,3 +230,8 @@ def test_ticks_differ_however_flat_the_curve(values):
     low, high = style.distinct_ticks(np.array(values))["range"]
     assert low < min(values) <= max(values) < high
     assert len({f"{tick:.8g}" for tick in np.linspace(low, high, 12)}) == 12
+
+
+def test_only_a_tied_point_is_a_star():
+    symbols = layer(figure_of(fit("butterfly", "fcm", c=2)), "Points")[0]["marker"]["symbol"]
+    assert np.flatnonzero(symbols == style.STAR).tolist() == [7]

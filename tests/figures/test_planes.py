@@ -58,7 +58,7 @@ def test_an_arrow_points_the_way_that_its_feature_moves_a_point():
     assert len(arrows) >= 3
     for arrow, label in arrows:
         feature = [
-            name.startswith(label["text"].rstrip("…").replace("<br>", " "))
+            name.startswith(label["text"].rstrip("…").replace("_<br>", "_").replace("<br>", " "))
             for name in result.dataset.features
         ].index(True)
         moved = plane.to_axes(np.eye(13)[feature]) - plane.to_axes(np.zeros(13))

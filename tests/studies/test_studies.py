@@ -82,8 +82,8 @@ def test_a_comparison_without_labels_speaks_of_agreement_crispness_and_the_cap()
     )
     story = comparison.story()
     assert comparison.wrong is None and "ARI" not in story
-    assert "agree on every point" in story and "1.00 under FCM, m = 1.2" in story
-    assert story.endswith("FCM, m = 4 stopped at the iteration cap, without converging.")
+    assert "agree on every point" in story and "1.00 under FCM at m = 1.2" in story
+    assert story.endswith("FCM at m = 4 stopped at the iteration cap, without converging.")
 
 
 def test_optima_partition_the_outcomes_and_each_outcome_replays():

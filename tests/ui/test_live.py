@@ -234,3 +234,13 @@ def test_under_a_blob_slider_the_axes_hold_still_until_the_points_outgrow_them(v
         (points,) = (np.array([each["x"], each["y"]]) for each in plot.data if each.get("name") == "Points")
         assert np.all((ranges[:, :1] <= points) & (points <= ranges[:, 1:]))
         assert np.array_equal(ranges, window(stage)) != grows
+
+
+def test_letting_go_keeps_the_axes_unless_the_new_run_needs_others(visit):
+    app = visit(preset="triangle")
+    before = window(visitor_of(app).stage)
+    for m in (1.3, 2.5, 3.0):
+        assert np.array_equal(window(let_go(app, m=m)), before)
+    app = visit(preset="two-strips", c=2, method="gk", init="gk")
+    before = window(visitor_of(app).stage)
+    assert np.ptp(window(let_go(app, method="fcm"))[1]) > 1.2 * np.ptp(before[1])

@@ -18,7 +18,7 @@ from fuzzyviz.clustering.methods.rules import Constants, least, share_out
 from fuzzyviz.clustering.methods.wording import BY_PULL, CENTER, COVARIANCE, SHARE, Caption
 
 HALF_LOG_2PI = math.log(2 * math.pi) / 2
-DISTANCE = "d_{i}² = (√det F_{i} / P_{i}) exp(½ δ^{⊤}F_{i}^{−1}δ)"
+DISTANCE = "d_{i}² = (√(det F_{i}) / P_{i}) exp(½ δ^{⊤}F_{i}^{−1}δ)"
 
 
 def metric(log_det: float, prior: float, p: int) -> tuple[float, float]:
@@ -93,7 +93,7 @@ METHOD = Method(
     ),
     memberships_caption=Caption(
         (DISTANCE, SHARE),
-        "Each point is shared out by how likely each cluster is to produce it; at m = 2, as in EM.",
+        "Shares u follow each cluster's likelihood. δ: x − centre; F: covariance; P: weight.",
     ),
     arithmetic=BY_PULL,
 )

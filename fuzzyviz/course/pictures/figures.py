@@ -27,13 +27,28 @@ def some_pixels(replay: Replay) -> Replay:
 
 
 def in_own_colors(plot: Animation, replay: Replay) -> Animation:
-    """Each point in the colour of its pixel. Its symbol still tells its cluster."""
+    """Each point in its pixel's colour, and each centre in its final one. Symbols still tell the clusters."""
     colors = Track.of_frames(_bytes(replay.dataset.values)[None], np.zeros(len(replay.trace.steps), np.intp))
-    data = [
-        trace | {"marker": trace["marker"] | {"color": colors}} if trace.get("name") == "Points" else trace
-        for trace in plot.data
-    ]
-    return replace(plot, data=data)
+    of_centers = _center_colors(replay)
+    in_place_of = {style.color(i): color for i, color in enumerate(of_centers)}
+
+    def recolored(trace: dict[str, Any]) -> dict[str, Any]:
+        name, marker = trace.get("name"), trace.get("marker", {})
+        if name == "Points":
+            return trace | {"marker": marker | {"color": colors}}
+        if name == "Centres":
+            return trace | {"marker": marker | {"line": marker["line"] | {"color": of_centers}}}
+        if name == "Trails":
+            own = {"color": in_place_of[trace["line"]["color"]]}
+            return trace | {"line": trace["line"] | own, "marker": marker | own}
+        return trace
+
+    return replace(plot, data=list(map(recolored, plot.data)))
+
+
+def _center_colors(replay: Replay) -> list[str]:
+    centers = _bytes(replay.final_clusters.centers[replay.order])
+    return [f"rgba({red},{green},{blue},1)" for red, green, blue in centers.tolist()]
 
 
 def picture_tiles(replay: Replay, shape: tuple[int, int], only_step: int | None) -> Animation:
@@ -52,7 +67,7 @@ def picture_tiles(replay: Replay, shape: tuple[int, int], only_step: int | None)
     ]
     for i in range(replay.c):
         z = Track.of_frames(frames.percents[..., i].reshape(-1, *shape), steps)
-        name = f'<span style="color:{style.color(i)}">{style.glyph(i)}</span> <b>Cluster {i + 1}</b>'
+        name = f"{style.glyph(i)} <b>Cluster {i + 1}</b>"
         tiles.append((name, _membership_map(z)))
 
     gap, heading = GAP_ACROSS * max(shape), GAP_DOWN * max(shape)

@@ -30,7 +30,7 @@ def _packed(lesson: Lesson, changes: Values) -> bytes:
     shows = {}
     for row in sorted(rows):
         picked = values | {"row": row}
-        show = lesson_show(lesson, picked, result, lesson_view(picked, result.dataset), picture)
+        show = lesson_show(lesson, picked, result, lesson_view(lesson, picked, result.dataset), picture)
         if can_pick:
             show["gestures"], show["hint"] = {"pick": True}, "Click a point for its arithmetic."
         shows[str(row)] = show

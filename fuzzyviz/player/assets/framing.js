@@ -29,6 +29,17 @@ export function fittedRanges({ width, height, margin, xaxis, yaxis, meta }) {
 }
 
 /**
+ * The same ranges, zoomed out as far as the ellipses of the early steps need.
+ * @param {[Pair, Pair]} ranges
+ * @param {Pair} sides
+ */
+export function widened(ranges, sides) {
+  const factor = Math.max(1, ...ranges.map(([low, high], axis) => sides[axis] / (high - low)));
+  const grown = ranges.map(([low, high]) => [-1, 1].map((way) => (low + high + way * factor * (high - low)) / 2));
+  return /** @type {[Pair, Pair]} */ (grown);
+}
+
+/**
  * A heatmap is worked out only around the data. Once the zoom shows its edge, it fades out there.
  * @param {Attributes[]} traces
  * @param {[Pair, Pair] | null} zoom

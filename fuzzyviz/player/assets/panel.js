@@ -5,11 +5,11 @@ import { Gestures } from "./gestures.js";
 import { Screen } from "./screen.js";
 
 const MARKUP = `
-  <header><strong class="title"></strong>
+  <header><strong class="title"></strong><span class="scores">
     <span class="reading shared"><b></b><small>points that no cluster<br>holds by 80% or more</small></span>
     <span class="reading score" title="The adjusted Rand index against the true labels"><b></b>
       <small>match with the true groups:<br>0 is chance, 1 is perfect</small></span>
-  </header>
+  </span></header>
   <div class="screen" role="img"></div>
   <div class="caption">
     <div class="now"><div><strong class="name"></strong></div><span class="words"></span><div class="formulas"></div></div>

@@ -191,6 +191,7 @@ export class Player {
     for (const screen of this.#screens) {
       if (duration < SHORTEST_GLIDE) screen.paint();
       else screen.glideFrom(from, duration);
+      if (screen.hasCrossedOver) this.#inTurn(() => screen.layOut());
     }
     this.#announce();
     this.restSoon();

@@ -1,11 +1,11 @@
 // One figure. At rest it is Plotly's; while it moves, a canvas beneath Plotly's axes paints the same traces.
 
 import { element } from "./dom.js";
-import { fittedRanges, withSoftEdges } from "./framing.js";
+import { fittedRanges, widened, withSoftEdges } from "./framing.js";
 import { glide } from "./glide.js";
 import { geometryOf } from "./internals.js";
 import { Painter } from "./painter.js";
-import { forPlotly, magnified, somePoints } from "./traces.js";
+import { forPlotly, magnified, somePoints, withPilesCounted } from "./traces.js";
 import { traceAt } from "./unpack.js";
 
 /** @import { Plot } from "./internals.js" */
@@ -44,6 +44,8 @@ export class Screen {
   #hovered = null;
   #resting = false;
   #magnification = 1;
+  /** @type {[Pair, Pair] | null} The ranges that Plotly was given, if they are those of the early steps. */
+  #widened = null;
 
   /**
    * @param {HTMLElement} holder
@@ -72,9 +74,19 @@ export class Screen {
     return width > 0 && height > 0 && !laidOut;
   }
 
+  /** True on stepping to or from the early steps, whose ellipses need wider axes. */
+  get hasCrossedOver() {
+    return this.#isEarly !== (this.#widened !== null);
+  }
+
+  get #isEarly() {
+    const { zoom, step, atEnd } = this.viewer;
+    return !zoom && !atEnd && step < (this.animation.layout.meta?.early?.until ?? 0);
+  }
+
   /** True if the figure's axes or labels are not those that Plotly has drawn. */
   get hasNewLayout() {
-    return JSON.stringify(this.#laidOut?.layout) !== JSON.stringify(this.animation.layout);
+    return this.hasCrossedOver || JSON.stringify(this.#laidOut?.layout) !== JSON.stringify(this.animation.layout);
   }
 
   traces(step = this.viewer.step) {
@@ -84,7 +96,9 @@ export class Screen {
     const all = ghost ? [...animation.data.map(faded), ...ghost.data] : animation.data;
     const shown = all.filter((trace) => !this.viewer.hiddenLayers.has(trace.name));
     const traces = shown.map((trace) => magnified(traceAt(trace, step), this.#magnification));
-    return withSoftEdges(traces, this.viewer.zoom);
+    const zoom = this.viewer.zoom ?? this.#widened;
+    const ranges = zoom ?? [animation.layout.xaxis?.range, animation.layout.yaxis?.range];
+    return withSoftEdges(traces, zoom).map((trace) => withPilesCounted(trace, ranges));
   }
 
   /** @param {string} name */
@@ -126,6 +140,7 @@ export class Screen {
     const { clientWidth: width, clientHeight: height } = this.element;
     if (!width || !height || !this.geometry || !this.hasNewLayout) return;
     this.#laidOut = this.animation;
+    this.element.classList.add("moving");
     const colorBars = this.traces().filter((trace) => trace.z);
     await this.viewer.Plotly.react(this.plot, forPlotly(colorBars), this.#layout(width, height));
     this.paint();
@@ -140,7 +155,8 @@ export class Screen {
     this.#magnification = parseFloat(getComputedStyle(this.element).fontSize) / 16;
     const isNew = !this.geometry;
     this.#laidOut = this.animation;
-    await Plotly.react(this.plot, forPlotly(withoutUnderlay(this.traces())), this.#layout(width, height), {
+    const layout = this.#layout(width, height);
+    await Plotly.react(this.plot, forPlotly(withoutUnderlay(this.traces())), layout, {
       ...show.config,
       doubleClick: false,
       doubleClickDelay: DOUBLE_CLICK_DELAY,
@@ -300,7 +316,9 @@ export class Screen {
     if (!this.zoomable) return layout;
     // On a click, Plotly would put up a tooltip of its own choosing.
     layout.clickmode = "none";
-    [layout.xaxis.range, layout.yaxis.range] = structuredClone(this.viewer.zoom) ?? fittedRanges(layout);
+    const fitted = fittedRanges(layout);
+    this.#widened = this.#isEarly ? widened(fitted, layout.meta.early.sides) : null;
+    [layout.xaxis.range, layout.yaxis.range] = structuredClone(this.viewer.zoom ?? this.#widened) ?? fitted;
     return layout;
   }
 }

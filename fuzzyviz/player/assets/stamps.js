@@ -9,6 +9,10 @@ const T = 2 / Math.sqrt(3);
 // biome-ignore format: a corner to a line would hide the shape
 const PLUS = [[1.2, 0.4], [0.4, 0.4], [0.4, 1.2], [-0.4, 1.2], [-0.4, 0.4], [-1.2, 0.4]];
 const CROSS = [...PLUS, ...PLUS.map(([x, y]) => [-x, -y])];
+const STAR = Array.from({ length: 10 }, (_, k) => {
+  const [radius, angle] = [k % 2 ? 0.535 : 1.4, (k * Math.PI) / 5];
+  return [radius * Math.sin(angle), -radius * Math.cos(angle)];
+});
 /** @type {Record<number, number[][]>} */
 // biome-ignore format: a shape to a line
 const CORNERS = {
@@ -18,6 +22,7 @@ const CORNERS = {
   4: CROSS.map(([x, y]) => [(x - y) * Math.SQRT1_2, (x + y) * Math.SQRT1_2]),
   5: [[-T, 0.5], [T, 0.5], [0, -1]],
   6: [[-T, -0.5], [T, -0.5], [0, 1]],
+  17: STAR,
 };
 
 /**

@@ -110,6 +110,10 @@ async function load(player, show) {
   await loading;
   const rose = (/** @type {"reveal" | "cue"} */ count) => (show[count] ?? 0) > (before?.[count] ?? Infinity);
   if (rose("reveal") || rose("cue")) player.part(".panels").scrollIntoView({ behavior: scrolling(), block: "nearest" });
+  // On a narrow screen the arithmetic lies under the plot.
+  if (before && show.arithmetic && show.arithmetic.title !== before.arithmetic?.title && show.topic === undefined) {
+    player.part(".arithmetic table").scrollIntoView({ behavior: scrolling(), block: "nearest" });
+  }
   if (rose("cue")) {
     player.root.focus({ preventScroll: true });
     player.go(0);

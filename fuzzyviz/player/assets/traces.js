@@ -5,6 +5,8 @@ import { mapAttributes, NdArray } from "./unpack.js";
 
 /** @import { Attributes } from "./unpack.js" */
 
+// A share of the plot's sides.
+const PILED_WITHIN = 0.015;
 const LENGTHS = new Set(["size", "width", "thickness", "l", "r", "t", "b"]);
 
 /**
@@ -41,6 +43,24 @@ export function magnified(part, factor) {
     if (name === "annotations") return value.map((/** @type {Attributes} */ each) => magnified(each, factor));
     return LENGTHS.has(name) ? value * factor : value;
   });
+}
+
+/**
+ * The numbers of centres that lie on each other could not be read, so the topmost says how many there are.
+ * @param {Attributes} trace
+ * @param {number[][]} ranges Of x and y.
+ */
+export function withPilesCounted(trace, ranges) {
+  if (trace.name !== "Centres") return trace;
+  const [across, up] = ranges.map(([low, high]) => PILED_WITHIN * (high - low));
+  const centers = Array.from(trace.x, (_, index) => index);
+  const text = centers.map((i) => {
+    const pile = centers.filter(
+      (j) => Math.abs(trace.x[i] - trace.x[j]) < across && Math.abs(trace.y[i] - trace.y[j]) < up,
+    );
+    return pile.length < 2 ? trace.text[i] : i === pile.at(-1) ? `×${pile.length}` : "";
+  });
+  return { ...trace, text };
 }
 
 /**

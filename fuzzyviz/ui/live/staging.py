@@ -7,6 +7,7 @@ import streamlit as st
 
 from fuzzyviz.figures.view import View
 from fuzzyviz.player.messages import Show
+from fuzzyviz.player.show import framing_of
 from fuzzyviz.studies.numbering import AnyFit, renumbered
 from fuzzyviz.studies.run import Run
 from fuzzyviz.ui.live.stage import Draw, Plan, Stage
@@ -30,18 +31,19 @@ def staged(plan: Plan, data: ChosenData, runs: Sequence[Run], view: View, draw: 
     """The show that `draw` makes. The player that displays it next will follow the hand."""
     me, values = visitor(), plan.values(visitor().experiment)
     before, held = me.stage, view
-    # Were the frame drawn anew around edited points, the picture would jump as the hand lets go.
-    is_edit = (
+    # Were the frame drawn anew each time, the picture would jump as the hand lets go.
+    is_same_scene = (
         before is not None
         and before.shows_features
-        and any(each[name] for each in (values, before.values) for name in EDITS)
         and (before.plan, _axes(before.view), len(before.runs)) == (plan, _axes(view), len(runs))
         and before.unedited.fingerprint == data.as_given.fingerprint
     )
-    if before and is_edit and any(values[name] for name in EDITS):
+    if before and is_same_scene and any(values[name] for name in EDITS):
         held = replace(view, framing=before.framing.holding(before.plane.to_axes(data.dataset.filled)))
+    elif before and is_same_scene and before.framing.can_stand_in_for(fresh := framing_of(runs, view)):
+        held = replace(view, framing=replace(before.framing, early=fresh.early))
     show = draw(runs, held)
-    if before and is_edit:
+    if before and is_same_scene and any(each[name] for each in (values, before.values) for name in EDITS):
         show["scene"] = before.scene
     me.stage = Stage(plan, dict(me.experiment), data.as_given, runs, held, draw, show["run"], show["scene"])
     return show

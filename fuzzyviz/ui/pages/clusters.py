@@ -107,14 +107,21 @@ def _partitions(dataset: Dataset, choice: ClusterChoice) -> None:
     for column, c, figure in zip(grid(len(figures), 7), choice.candidates, figures, strict=True):
         with column:
             label = f"**c = {c} ★**" if c == choice.best else f"c = {c}"
-            card(figure, str(c), label, partial(_show, c), "ruled out" * (c in choice.ruled_out))
+            card(
+                figure,
+                str(c),
+                label,
+                partial(_show, c),
+                "a cluster has failed" * (c in choice.ruled_out),
+                c == now["c"],
+            )
     sampled = f" to a sample of {CHOICE_SAMPLE:,} rows" * (choice.rows > CHOICE_SAMPLE)
     placed = ", but that run starts from the centres that you placed" if now["centers"] else ""
     st.caption(
         f"The fits of {visitor().settings.record.label}{sampled}."
         " Click one, or its point on a curve, to play it. "
         f"The player at the end of the page has c = {now['c']}"
-        f"{', the pink band in the plots' * (now['c'] in choice.scores)}{placed}."
+        f"{', the shaded band in the plots' * (now['c'] in choice.scores)}{placed}."
     )
 
 
@@ -147,7 +154,7 @@ def _second_opinion(choice: ClusterChoice) -> str:
     if len(choice.picks) < len(INDICES):
         words += " An index has no pick if it is flat, or its best value is tied."
     if choice.ruled_out:
-        words += " Their charts leave out fits with an empty, tiny, collapsed or piled-up cluster."
+        words += " Their charts leave out fits with a failed cluster: empty, tiny, collapsed or piled up."
     return words
 
 

@@ -210,12 +210,14 @@ def _results(comparison: Comparison, shown: Sequence[Run]) -> None:
 def _row(comparison: Comparison, place: int) -> dict[str, Any]:
     run, wrong = comparison.runs[place], comparison.wrong
     return {
-        "ARI against the true labels ↑": None if run.ari is None else f"{run.ari:z.3f}",
+        "ARI against the true labels\N{NO-BREAK SPACE}↑": None if run.ari is None else f"{run.ari:z.3f}",
         "Wrong points ↓": None if wrong is None else f"{wrong[place].sum():,}",
         "Iterations": f"{run.trace.n_iter}{'' if run.trace.converged else ' (the cap)'}",
         "Time, with the start": f"{run.seconds * 1000:,.1f}\N{NO-BREAK SPACE}ms",
     } | {
-        f"{INDICES[name].name} {'↑' if INDICES[name].higher_is_better else '↓'}": f"{value:.4g}"
+        f"{INDICES[name].name}\N{NO-BREAK SPACE}{'↑' if INDICES[name].higher_is_better else '↓'}": format(
+            value, ",.3f" if 0.01 <= abs(value) < 1e5 else ".3g"
+        )
         for name, value in run.indices.items()
     }
 

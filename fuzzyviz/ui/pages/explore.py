@@ -60,7 +60,7 @@ def page(data: ChosenData) -> None:
     if not me.has_chosen and me.experiment["preset"] == OPENING_PRESET:
         show["introduce"] = True
         verdict.badge(
-            "Try it: drag the m slider, a point or a centre", icon=":material/touch_app:", color="violet"
+            "Try it: drag a point, or the sidebar's m slider", icon=":material/touch_app:", color="violet"
         )
     pick, draw = (None, add_strokes) if drawing else (pick_into("row"), None)
     with stage:

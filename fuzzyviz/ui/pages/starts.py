@@ -65,7 +65,7 @@ def page(data: ChosenData) -> None:
     if len(study.dataset.values) < len(dataset.values):
         said += f" Every run fits the same sample of {len(study.dataset.values):,} rows."
     st.markdown(said)
-    view = view_of(now, study.dataset)
+    view, chosen = view_of(now, study.dataset), _chosen(study, settings)
     with st.container(horizontal=True):
         with st.container(key="study", gap="xsmall"):
             chart(
@@ -75,9 +75,9 @@ def page(data: ChosenData) -> None:
                 "Every run's outcome, in a row for each start",
                 lambda point: _replay(study.outcomes[point["customdata"]]),
             )
-            _optima(study, view)
+            _optima(study, chosen, view)
         with st.container(key="replay"):
-            show = _player(study, settings, view)
+            show = _player(study, chosen, view)
     with tools:
         downloads(data, show)
 
@@ -86,7 +86,7 @@ def _story(preset: str) -> dict[str, Any]:
     return defaults(*FIT_FIELDS, "scale") | preset_fields(preset)
 
 
-def _optima(study: StartStudy, view: View) -> None:
+def _optima(study: StartStudy, playing: Settings, view: View) -> None:
     """The best optimum, then the most frequent ones."""
     best, *others = study.optima
     ranked = [best, *sorted(others, key=len, reverse=True)]
@@ -121,6 +121,7 @@ def _optima(study: StartStudy, view: View) -> None:
                 label,
                 partial(_replay, first),
                 caption + ("" if first.sound else " (a cluster has failed)"),
+                any(outcome.settings == playing for outcome in optimum),
             )
 
 
@@ -129,14 +130,16 @@ def _replay(outcome: Outcome) -> None:
     visitor().cues += 1
 
 
-def _player(study: StartStudy, settings: Settings, view: View) -> Show:
-    now = visitor().experiment
-    best = [outcome.settings for outcome in study.optima[0]]
-    chosen = next(
-        (each for each in best if each.init == "fcm"), best[0]
-    )  # The classic start, if it got there.
+def _chosen(study: StartStudy, settings: Settings) -> Settings:
+    """The run to replay. At first it is the best, from the classic start if that got there."""
+    now, best = visitor().experiment, [outcome.settings for outcome in study.optima[0]]
     if now["replay_init"] in study.starts:
-        chosen = replace(settings, init=now["replay_init"], seed=now["replay_seed"])
+        return replace(settings, init=now["replay_init"], seed=now["replay_seed"])
+    return next((each for each in best if each.init == "fcm"), best[0])
+
+
+def _player(study: StartStudy, chosen: Settings, view: View) -> Show:
+    now = visitor().experiment
     replay = fitted(study.dataset, chosen, "replay")
     title = f"{chosen.record.label} from {chosen.start}, seed {chosen.seed}"
     if not 0 <= chosen.seed - now["seed"] < now["seeds"]:  # Only a link can ask for this.

@@ -97,7 +97,10 @@ def crossing(found: Findings) -> None:
     st.markdown(plain(crossed.sentence))
     frame = crossed.counts.reset_index(allow_duplicates=True)
     show_frame(
-        frame.set_axis(distinct_names(frame.columns), axis=1), "Rows by value and cluster", rows_in_view=17
+        frame.set_axis(distinct_names(frame.columns), axis=1),
+        "Rows by value and cluster",
+        rows_in_view=17,
+        width="content",
     )
 
 

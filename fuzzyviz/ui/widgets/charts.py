@@ -32,10 +32,15 @@ def chart(
 
 
 def card(
-    figure: dict[str, Any], name: str, label: str, on_click: Callable[[], None], caption: str = ""
+    figure: dict[str, Any],
+    name: str,
+    label: str,
+    on_click: Callable[[], None],
+    caption: str,
+    is_playing: bool,
 ) -> None:
     """A thumbnail that is one large button."""
-    with st.container(border=True, key=f"card_{name}", gap=None, height="stretch"):
+    with st.container(border=True, key=f"card_{'playing_' * is_playing}{name}", gap=None, height="stretch"):
         chart(figure, f"thumbnail_{name}", 105, "The points, coloured by cluster")
         st.button(
             label,

@@ -31,14 +31,12 @@ def safeguards_line(dataset: Dataset, runs: Sequence[Settings]) -> Callable[[Seq
 
 
 def what_acted(fits: Sequence[Fit]) -> str:
-    labels: dict[str, list[str]] = {}
-    for each in fits:
-        if each.model.safeguards_:
-            labels.setdefault(" ".join(each.model.safeguards_), []).append(each.settings.record.label)
-    if len(fits) == 1 and labels:
-        return next(iter(labels))
-    if labels:
-        return " ".join(f"{', '.join(dict.fromkeys(who))}: {what}" for what, who in labels.items())
+    by_methods: dict[str, list[str]] = {}
+    for sentence in dict.fromkeys(sentence for each in fits for sentence in each.model.safeguards_):
+        labels = [each.settings.record.label for each in fits if sentence in each.model.safeguards_]
+        by_methods.setdefault(", ".join(dict.fromkeys(labels)), []).append(sentence)
+    if by_methods:
+        return " ".join(f"{who}: " * (len(fits) > 1) + " ".join(what) for who, what in by_methods.items())
     if any(each.is_safeguarded for each in fits):
         return "None was needed: the search found a start for the published algorithm."
     if any(each.settings.allows_safeguards for each in fits):
