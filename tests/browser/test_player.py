@@ -91,7 +91,7 @@ def test_first_screen_is_fitted_and_whole_on_a_projector(new_page, app_url, sche
 def test_keys_and_buttons_step_and_play(page, app_url):
     player = visit(page, f"{app_url}/?method=gg&init=fcm&warmup=3")
     last = step_of(player)
-    expect(player.locator(".lanes span")).to_have_text(["FCM warm-up", "GG"])
+    expect(player.locator(".lanes i")).to_contain_text(["FCM", "warm-up", "3 iterations", "GG"])
     for key, step, caption in [
         ("Home", 0, "Start"),
         ("ArrowRight", 1, "FCM warm-up 1: update the clusters"),
