@@ -38,5 +38,8 @@ RESAMPLES, MOST_RESAMPLES = 30, 1_000
 METHOD = "gg"
 SEED = 0
 
+#: In per cent. A point is shared if its strongest membership, rounded, is below this. panel.js names it too.
+SHARED_BELOW = 80
+
 #: Beyond this, sums of squared distances overflow.
 LARGEST_VALUE = 1e100

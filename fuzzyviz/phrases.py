@@ -28,6 +28,11 @@ def rounded(value: float, spread: float) -> str:
     return f"{value:z.{min(max(math.floor(math.log10(abs(value) or spread)) + decimals, 1), 15)}e}"
 
 
+def with_minus_signs(numbers: str) -> str:
+    """For a page. A terminal keeps the hyphens, since it may have no such sign."""
+    return numbers.replace("-", "−")
+
+
 def quoted(text: str) -> str:
     """The user's text in quotation marks, short and on one line."""
     text = printable(text)

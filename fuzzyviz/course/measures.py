@@ -16,9 +16,9 @@ from fuzzyviz.course.settings import Values, settings_of
 from fuzzyviz.course.sources import Source
 from fuzzyviz.data.dataset import Dataset
 from fuzzyviz.errors import ValidationError
-from fuzzyviz.player.show import SHARED_BELOW
 from fuzzyviz.studies.agreement import adjusted_rand, wrong_points
 from fuzzyviz.studies.choice import recommend_c
+from fuzzyviz.studies.results.findings import is_shared
 from fuzzyviz.studies.run import Run, run
 
 
@@ -147,9 +147,7 @@ MEASURES = {
     "setbacks": Measure("Iterations that lost ground", _setbacks, ".0f"),
     "iterations": Measure("Iterations", lambda now: now.run.trace.steps[now.step].iteration, ".0f"),
     "strongest": Measure("Mean strongest membership", lambda now: now.u.max(axis=1).mean()),
-    "shared": Measure(
-        "Shared points, %", lambda now: 100 * np.mean(100 * now.u.max(axis=1) + 0.5 < SHARED_BELOW), ".0f"
-    ),
+    "shared": Measure("Shared points, %", lambda now: 100 * np.mean(is_shared(now.u)), ".0f"),
     "largest": Measure("Points in the largest cluster", lambda now: now.sizes.max(), ",.0f"),
     "smallest": Measure("Points in the smallest cluster", lambda now: now.sizes.min(), ",.0f"),
     "prior": Measure("Largest weight P", _prior),

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fuzzyviz.data.dataset import Dataset
+from fuzzyviz.defaults import SHARED_BELOW
 from fuzzyviz.figures import style
 from fuzzyviz.figures.animation import Animation
 from fuzzyviz.figures.doubts import explained
@@ -23,9 +24,6 @@ from fuzzyviz.player.legend import legend, settings_line
 from fuzzyviz.player.messages import Arithmetic, PanelShow, Show
 from fuzzyviz.studies.agreement import adjusted_rand
 from fuzzyviz.studies.run import Replay
-
-# In per cent. The heading in panel.js names this figure.
-SHARED_BELOW = 80
 
 
 def build_show(

@@ -14,9 +14,10 @@ def upload(page, frame, name="shop.csv", within="[data-testid=stSidebar]"):
 
 
 def test_from_a_file_to_a_report(page, app_url, tmp_path):
-    page.goto(f"{app_url}/results?v=2&source=upload&section=rows&rows=all")
+    page.goto(f"{app_url}/results?v=2&source=upload&rows=all")
     upload(page, shop().rename(columns={"mass": NASTY}))
     expect(page.locator(".findings ul")).to_contain_text(f"high {NASTY}", timeout=PATIENCE)
+    page.get_by_role("radio", name="Rows", exact=True).click()
 
     page.get_by_role("searchbox").fill("item-41")
     page.keyboard.press("Enter")
@@ -64,3 +65,14 @@ def test_a_saved_model_is_applied_to_a_second_table(page, app_url, tmp_path):
     assert (
         assigned.groupby("shelf").cluster.nunique().tolist() == [1, 1, 1] and assigned.cluster.nunique() == 3
     )
+
+
+def test_on_a_phone_the_map_fills_its_box_and_the_sentences_follow_it(new_page, app_url):
+    page = new_page(viewport={"width": 390, "height": 844})
+    page.goto(f"{app_url}/results?v=2")
+    parts = (".st-key-map .fuzzyviz-chart", ".st-key-map .nsewdrag", ".findings ul", ".st-key-profiles")
+    box, plot, sentences, profiles = (page.locator(part).bounding_box() for part in parts)
+    assert plot["height"] > 0.75 * box["height"] and box["y"] < sentences["y"] < profiles["y"]
+    tabs = [tab.bounding_box() for tab in page.get_by_test_id("stMain").get_by_role("radio").all()]
+    assert len({tab["x"] for tab in tabs}) == 3
+    assert max(tab["x"] + tab["width"] for tab in tabs) <= box["x"] + box["width"] + 1

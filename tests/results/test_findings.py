@@ -10,14 +10,18 @@ from scipy.stats import f_oneway
 import fuzzyviz
 from fuzzyviz import FCM, GG, KMeans, ValidationError, describe, prepare, read_table
 from fuzzyviz.clustering import METHODS
+from fuzzyviz.data.presets import load_preset
 from fuzzyviz.figures.results.map import cluster_map
 from fuzzyviz.figures.view import View
 from fuzzyviz.phrases import percent, rounded
+from fuzzyviz.player.show import build_show
 from fuzzyviz.studies.results import tables
 from fuzzyviz.studies.results.crosstab import closest_columns, cross_table
 from fuzzyviz.studies.results.methods import estimator_call
 from fuzzyviz.studies.results.names import NameBook, checked_names
 from fuzzyviz.studies.results.profiles import series_positions
+from fuzzyviz.studies.run import run
+from fuzzyviz.studies.settings import Settings
 from tests.results.scenes import NASTY, described, shop, table_of
 
 FEATURES = ["mass", "length", "hum"]
@@ -223,3 +227,10 @@ def test_a_header_of_times_with_units_makes_a_series():
 def test_noise_is_first_of_all_said_to_have_no_groups():
     X = np.random.default_rng(0).normal(size=(300, 2))
     assert "no groups" in describe(FCM(3, random_state=0).fit(X), X).sentences[0]
+
+
+def test_as_many_rows_are_shared_as_the_player_counts():
+    played = run(load_preset("iris"), Settings("fcm", 3))
+    heading = build_show([played], View())["panels"][0]["steps"][-1]["shared"]
+    said = " ".join(describe(played.model, played.dataset).sentences)
+    assert heading != "0% shared" and f"({heading.split()[0]}) are shared" in said

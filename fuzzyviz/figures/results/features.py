@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fuzzyviz.figures import style
-from fuzzyviz.phrases import rounded
+from fuzzyviz.phrases import rounded, with_minus_signs
 from fuzzyviz.studies.results.findings import Findings
 from fuzzyviz.studies.results.tables import precision_of
 
@@ -25,7 +25,7 @@ def profile_plot(found: Findings) -> dict[str, Any]:
     details = [
         [
             f"<b>{style.literal(name)}</b><br>{style.literal(found.features[j])}: "
-            f"mean {rounded(means[i, j], precisions[j])}"
+            f"mean {with_minus_signs(rounded(means[i, j], precisions[j]))}"
             for j in shown
         ]
         for i, name in enumerate(found.cluster_names)

@@ -42,7 +42,9 @@ def cluster_map(
     positions, centers = plane.to_axes(X), plane.to_axes(clusters.centers[found.order])
 
     is_framed = found.is_described[points] | np.isin(points, [*ringed, *picked])
-    window = plane.frame(np.vstack([positions[is_framed], centers]), view.aspect)
+    has_arrows = plane.directions is not None and view.aspect >= ROOMY
+    aspect = view.aspect if has_arrows else min(view.aspect, ROOMY)
+    window = plane.frame(np.vstack([positions[is_framed], centers]), aspect)
     outside = int(np.sum(((positions < window[:, 0]) | (positions > window[:, 1])).any(axis=1)))
 
     doubts = Doubts.of(dataset.X[points], clusters, plane)
@@ -57,9 +59,11 @@ def cluster_map(
         coordinates, arrows = "%{x:.5~g}", []
     else:
         layout, coordinates = plane_layout(plane, window), "(%{x:.5~g}, %{y:.5~g})"
+        if not outside:  # The ranges may then grow to fill a box of any shape.
+            layout["xaxis"]["constrain"] = layout["yaxis"]["constrain"] = "range"
         arrows = (
             direction_arrows(dataset.features, plane, window, positions, view.size, bool(key))
-            if view.aspect >= ROOMY
+            if has_arrows
             else []
         )
     layout["annotations"] = arrows + key

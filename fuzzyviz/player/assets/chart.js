@@ -44,9 +44,10 @@ class Chart {
   }
 
   async #draw() {
-    const [plot, { figure, config, height }, { clientWidth, clientHeight }] = [this.#plot, this.#data, this.#root];
+    const [plot, { figure, config }, { clientWidth, clientHeight }] = [this.#plot, this.#data, this.#root];
     if (!clientWidth) return;
-    const [{ data, layout }, scale, isFirst] = [JSON.parse(figure), clientHeight / height, !plot.data];
+    const scale = parseFloat(getComputedStyle(document.documentElement).fontSize) / USUAL_TEXT;
+    const [{ data, layout }, height, isFirst] = [JSON.parse(figure), clientHeight / scale, !plot.data];
     plot.style.transform = `scale(${scale})`;
     // A finger on a chart scrolls the page.
     const dragmode = matchMedia("(hover: hover)").matches && "zoom";

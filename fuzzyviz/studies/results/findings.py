@@ -12,13 +12,19 @@ from fuzzyviz import defaults
 from fuzzyviz.clustering import Estimator, GroupCount
 from fuzzyviz.data.dataset import Dataset
 from fuzzyviz.data.tables import Table
+from fuzzyviz.defaults import SHARED_BELOW
 from fuzzyviz.phrases import cluster_name
 from fuzzyviz.studies.fit import Numbered
 from fuzzyviz.studies.results.profiles import Moments, Profiles
 from fuzzyviz.studies.results.stability import Stability, measure_stability
 
-# A row is ambiguous when its second membership is at least this share of its first.
-AMBIGUOUS = 0.5
+# Where memberships need not sum to 1, a row is shared if its second is at least this share of its first.
+RIVALLING = 0.5
+
+
+def is_shared(memberships: NDArray[np.float64]) -> NDArray[np.bool_]:
+    """For memberships that sum to 1, as the player counts them."""
+    return 100 * memberships.max(axis=1) + 0.5 < SHARED_BELOW
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from fuzzyviz.clustering import ATYPICAL
-from fuzzyviz.phrases import counted, listed, percent, rounded
+from fuzzyviz.defaults import SHARED_BELOW
+from fuzzyviz.phrases import counted, listed, percent, rounded, with_minus_signs
 from fuzzyviz.studies.agreement import adjusted_rand
-from fuzzyviz.studies.results.findings import AMBIGUOUS, Findings
+from fuzzyviz.studies.results.findings import RIVALLING, Findings, is_shared
 from fuzzyviz.studies.results.stability import STABLE_ROW
 from fuzzyviz.studies.results.tables import precision_of
 
@@ -22,6 +23,10 @@ class Clause(NamedTuple):
     words: str
     numbers: str = ""
     """What bears the words out. It follows them in brackets."""
+
+    @property
+    def typeset_numbers(self) -> str:
+        return with_minus_signs(self.numbers)
 
 
 class Portrait(NamedTuple):
@@ -121,10 +126,7 @@ def caveats(found: Findings) -> list[str]:
     """How sure all this is."""
     sentences = []
     if found.c > 1 and not found.model.clusters_.record.crisp:
-        count = int(np.sum(found.ambiguity >= AMBIGUOUS))
-        sentences.append(
-            _rows_are(count, found, "ambiguous", "with a second membership at least half the first")
-        )
+        sentences.append(_shared_sentence(found))
     if strays := int(found.is_stray.sum()):
         left_out = ", and left out of the means" * (not found.is_described.all())
         by_chance = f"; chance alone gives about {ATYPICAL:.1%}" * (
@@ -142,6 +144,14 @@ def caveats(found: Findings) -> list[str]:
             f"Agreement with the true labels (ARI, where 1 is perfect and 0 is chance) is {ari:z.2f}."
         )
     return sentences
+
+
+def _shared_sentence(found: Findings) -> str:
+    if found.model.clusters_.record.sums_to_one:
+        shared, meaning = is_shared(found.memberships), f"with no membership of {SHARED_BELOW}% or more"
+    else:
+        shared, meaning = found.ambiguity >= RIVALLING, "with a second membership at least half the first"
+    return _rows_are(int(shared.sum()), found, "shared", meaning)
 
 
 def stability_sentence(found: Findings) -> str:

@@ -7,13 +7,13 @@ from numpy.typing import NDArray
 from fuzzyviz.clustering import ATYPICAL
 from fuzzyviz.data.tables.table import distinct_names
 from fuzzyviz.errors import ValidationError
-from fuzzyviz.phrases import rounded
+from fuzzyviz.phrases import rounded, with_minus_signs
 from fuzzyviz.studies.results.findings import Findings
 from fuzzyviz.studies.results.stability import Stability
 
 ROW_KINDS = {
     "typical": "Most typical",
-    "ambiguous": "Most ambiguous",
+    "ambiguous": "Most shared",
     "stray": "Stray",
     "unstable": "Least stable",
     "all": "All",
@@ -49,7 +49,7 @@ def feature_table(found: Findings, centers: bool = False) -> pd.DataFrame:
     spreads, middles = np.sqrt(moments.variances), fitted_centers(found) if centers else moments.means
 
     def cell(i: int, j: int) -> str:
-        middle, spread = (rounded(each[i, j], precisions[j]) for each in (middles, spreads))
+        middle, spread = (with_minus_signs(rounded(each[i, j], precisions[j])) for each in (middles, spreads))
         return middle if centers or np.isnan(middles[i, j]) else f"{middle} ± {spread}"
 
     precisions, separation = precision_of(found), profiles.separation

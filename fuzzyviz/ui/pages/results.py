@@ -12,7 +12,7 @@ from fuzzyviz.ui.pages.page import Page
 from fuzzyviz.ui.results import plots, rows
 from fuzzyviz.ui.results.naming import naming
 from fuzzyviz.ui.results.new_rows import new_rows
-from fuzzyviz.ui.results.summary import summary
+from fuzzyviz.ui.results.summary import headline
 from fuzzyviz.ui.state.chosen_data import ChosenData
 from fuzzyviz.ui.state.findings import findings_of
 from fuzzyviz.ui.state.visitor import checkpoint, visitor
@@ -59,7 +59,7 @@ def page(data: ChosenData) -> None:
         nullcontext() if me.experiment["section"] == "stability" else busy("Describing the clusters…"),
         stage,
     ):
-        summary(found)
+        headline(found)
         tied(
             st.segmented_control,
             "Section",

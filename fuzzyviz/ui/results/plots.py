@@ -16,6 +16,7 @@ from fuzzyviz.studies.results.profiles import series_positions
 from fuzzyviz.ui.controls.tied import tied
 from fuzzyviz.ui.controls.view import view_of
 from fuzzyviz.ui.results.frames import show_frame
+from fuzzyviz.ui.results.summary import portraits
 from fuzzyviz.ui.state.visitor import visitor
 from fuzzyviz.ui.text import plain
 from fuzzyviz.ui.widgets.charts import chart, grid
@@ -31,14 +32,17 @@ DETAILS = {
 
 
 def overview(found: Findings) -> None:
-    if series_positions(found.dataset.features) is not None:
-        _lines(found)
-    left, right = st.columns([11, 9])
-    with left:
-        show_map(found)
-    with right:
-        chart(features.profile_plot(found), "profiles", HEIGHT, "Each cluster's mean in the main features")
-        st.caption(features.profile_caption(found))
+    with st.container(horizontal=True, key="overview"):
+        with st.container(key="portraits", gap="xsmall"):
+            portraits(found)
+            if series_positions(found.dataset.features) is not None:
+                _lines(found)
+        with st.container(key="map", gap="xsmall"):
+            show_map(found)
+        with st.container(key="profiles", gap="xsmall"):
+            about = "Each cluster's mean in the main features"
+            chart(features.profile_plot(found), "profiles", HEIGHT, about)
+            st.caption(features.profile_caption(found))
 
 
 def show_map(

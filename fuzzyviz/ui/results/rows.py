@@ -7,16 +7,18 @@ import streamlit as st
 from numpy.typing import NDArray
 
 from fuzzyviz import defaults
-from fuzzyviz.data.tables.table import distinct_names
 from fuzzyviz.figures.results.map import MOST_RINGS
 from fuzzyviz.phrases import counted
 from fuzzyviz.studies.results import tables
 from fuzzyviz.studies.results.crosstab import closest_columns, cross_table, unfitted_columns
 from fuzzyviz.studies.results.findings import Findings
+from fuzzyviz.studies.results.sentences import stability_sentence
 from fuzzyviz.ui.controls.tied import change, tied
 from fuzzyviz.ui.errors import guarded
+from fuzzyviz.ui.results.counts import SHADING_CAPTION, counts_html
 from fuzzyviz.ui.results.frames import MOST_ROWS, show_frame
 from fuzzyviz.ui.results.plots import show_map
+from fuzzyviz.ui.results.summary import color_key
 from fuzzyviz.ui.state.findings import check_stability
 from fuzzyviz.ui.state.visitor import visitor
 from fuzzyviz.ui.text import plain
@@ -61,6 +63,7 @@ def row_list(found: Findings) -> None:
         more = f"These are the first {MOST_ROWS:,} of {len(points):,}." * (len(points) > MOST_ROWS)
         st.caption(f"{tables.CAPTIONS[kind]} {more} {hint}")
     with right:
+        color_key(found)
         show_map(found, aspect=1.1)
 
 
@@ -74,7 +77,7 @@ def _row_table(found: Findings, points: NDArray[np.intp]) -> None:
 
     frame = tables.row_table(found, points, found.profiles.ranking[:MOST_FEATURES])
     show_frame(
-        frame, "The rows", rows_in_view=8, key=key, on_select=guarded(pick), selection_mode="single-cell"
+        frame, "The rows", rows_in_view=11, key=key, on_select=guarded(pick), selection_mode="single-cell"
     )
 
 
@@ -95,13 +98,8 @@ def crossing(found: Findings) -> None:
     )
     crossed = cross_table(found, column)
     st.markdown(plain(crossed.sentence))
-    frame = crossed.counts.reset_index(allow_duplicates=True)
-    show_frame(
-        frame.set_axis(distinct_names(frame.columns), axis=1),
-        "Rows by value and cluster",
-        rows_in_view=17,
-        width="content",
-    )
+    st.html(counts_html(found, crossed))
+    st.caption(SHADING_CAPTION)
 
 
 def stability(found: Findings) -> None:
@@ -116,6 +114,7 @@ def stability(found: Findings) -> None:
             st.rerun()
         return
     unstable = tables.rows_of_kind(found, "unstable")
+    st.markdown(plain(stability_sentence(found)))
     left, right = st.columns([3, 2])
     with left:
         show_frame(tables.stability_table(found), "The stability of each cluster", bars=["Mean overlap"])
@@ -128,4 +127,5 @@ def stability(found: Findings) -> None:
             )
     with right:
         which = f"{MOST_RINGS} least stable" if len(unstable) > MOST_RINGS else "unstable"
+        color_key(found)
         show_map(found, unstable, 1.1, f"Red rings: the {which} rows." * bool(len(unstable)))

@@ -1,4 +1,4 @@
-"""The sentences at the top of the page."""
+"""The findings in words: the headline over every section, and the clusters' portraits or their key."""
 
 from html import escape
 
@@ -13,10 +13,18 @@ from fuzzyviz.ui.text import plain
 MOST_IN_VIEW = 5
 
 
-def summary(found: Findings) -> None:
+def headline(found: Findings) -> None:
+    with st.container(gap="xsmall"):
+        if doubt := sentences.doubt(found):
+            st.warning(f"**{plain(doubt)}**", icon=":material/warning:")
+        st.html(f'<div class="findings"><p class="headline">{escape(sentences.headline(found))}</p></div>')
+        for warning in found.diagnoses:
+            st.warning(plain(warning), icon=":material/warning:")
+
+
+def portraits(found: Findings) -> None:
     items = [
-        f'<li><span style="color:{style.color(i)}">{style.glyph(i)}</span>'
-        f"<b>{escape(each.name)}</b>{''.join(map(_clause, each.clauses))}.</li>"
+        f"<li>{marked_name(found, i)}{''.join(map(_clause, each.clauses))}.</li>"
         for i, each in enumerate(sentences.portraits(found))
     ]
     listing = f"<ul>{''.join(items)}</ul>"
@@ -26,16 +34,19 @@ def summary(found: Findings) -> None:
             f"<ul>{''.join(shown)}</ul><details><summary>The other {len(folded)} clusters</summary>"
             f"<ul>{''.join(folded)}</ul></details>"
         )
-    headline, caveats = escape(sentences.headline(found)), escape(" ".join(sentences.caveats(found)))
-    with st.container(gap="xsmall"):
-        if doubt := sentences.doubt(found):
-            st.warning(f"**{plain(doubt)}**", icon=":material/warning:")
-        st.html(f'<div class="findings"><p class="headline">{headline}</p></div>')
-    with st.container(gap="xsmall", key="portraits"):
-        st.html(f'<div class="findings">{listing}<p>{caveats}</p></div>')
-        for warning in found.diagnoses:
-            st.warning(plain(warning), icon=":material/warning:")
+    st.html(f'<div class="findings">{listing}<p>{escape(" ".join(sentences.caveats(found)))}</p></div>')
+
+
+def color_key(found: Findings) -> None:
+    """For a plot that has no portraits beside it."""
+    items = "".join(f"<li>{marked_name(found, i)}</li>" for i in range(found.c))
+    st.html(f'<div class="findings"><ul class="key">{items}</ul></div>')
+
+
+def marked_name(found: Findings, cluster: int) -> str:
+    mark = f'<span style="color:{style.color(cluster)}">{style.glyph(cluster)}</span>'
+    return f"{mark}<b>{escape(found.cluster_names[cluster])}</b>"
 
 
 def _clause(clause: sentences.Clause) -> str:
-    return escape(clause.words) + f" <small>({escape(clause.numbers)})</small>" * bool(clause.numbers)
+    return escape(clause.words) + f" <small>({escape(clause.typeset_numbers)})</small>" * bool(clause.numbers)
