@@ -5,22 +5,30 @@ from typing import Any
 import numpy as np
 
 from fuzzyviz.figures import style
+from fuzzyviz.figures.points import rings
+from fuzzyviz.studies.settings import Settings
 from fuzzyviz.studies.starts import Outcome, StartStudy
 
 # In one line: on a phone, Plotly's own legend would stack and cover the dots.
-KEY = (
-    f'<span style="color:{style.color(0)}">●</span> Success   '
-    f'<span style="color:{style.color(5)}">✖</span> Failure'
+KEY = "  ".join(
+    f'<span style="color:{color}">{glyph}</span> {name}'
+    for color, glyph, name in (
+        (style.color(0), "●", "Success"),
+        (style.color(5), "✖", "Failure"),
+        (style.MARK, "○", "Replayed"),
+    )
 )
 
 
-def outcomes_figure(study: StartStudy) -> dict[str, Any]:
+def outcomes_figure(study: StartStudy, replayed: Settings | None = None) -> dict[str, Any]:
     """A row for each start and a dot for each seed. A dot's `customdata` is its place in `study.outcomes`."""
     method, bar = study.outcomes[0].settings.record, study.ari_to_succeed
     measure = "Match with the true groups (ARI)" if bar is not None else method.objective.name
     successes, rates = set(study.successes()), study.success_rates()
     # Seeds are fanned out within their row, or equal outcomes would hide each other.
     fan = np.repeat(np.linspace(-0.36, 0.36, len(study.outcomes) // len(rates)), len(rates))
+    heights = fan + [study.starts.index(each.settings.init) for each in study.outcomes]
+    places = np.column_stack([[plotted_value(each) for each in study.outcomes], heights])
 
     def dots(name: str, succeeded: bool, **marker: Any) -> dict[str, Any]:
         chosen = [(i, each) for i, each in enumerate(study.outcomes) if (each in successes) == succeeded]
@@ -28,8 +36,8 @@ def outcomes_figure(study: StartStudy) -> dict[str, Any]:
             "type": "scatter",
             "mode": "markers",
             "name": name,
-            "x": [plotted_value(each) for _, each in chosen],
-            "y": [study.starts.index(each.settings.init) + fan[i] for i, each in chosen],
+            "x": [places[i, 0] for i, _ in chosen],
+            "y": [places[i, 1] for i, _ in chosen],
             "customdata": [i for i, _ in chosen],
             "text": [each.settings.seed for _, each in chosen],
             "marker": {"size": 8, "opacity": 0.75, **marker},
@@ -56,6 +64,7 @@ def outcomes_figure(study: StartStudy) -> dict[str, Any]:
     data = [
         dots("Success", True, color=style.color(0)),
         dots("Failure", False, color=style.color(5), symbol="x"),
+        rings(places[[each.settings == replayed for each in study.outcomes]], 16, 2) | {"cliponaxis": False},
     ]
     return {"data": data, "layout": layout}
 

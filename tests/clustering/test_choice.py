@@ -129,7 +129,8 @@ def test_each_pick_is_that_indexs_own_best(estimator):
 
 
 def test_degenerate_fits_are_ruled_out():
-    assert choose_n_clusters(FCM(random_state=0), np.tile(X[::40], (9, 1)), range(2, 6)).ruled_out == (4, 5)
+    choice = choose_n_clusters(FCM(random_state=0), np.tile(X[::40], (9, 1)), range(2, 6))
+    assert choice.ruled_out == (4, 5) and choice.faults == {4: "pile-up", 5: "pile-up"}
 
 
 def test_large_data_is_sampled_and_says_so():

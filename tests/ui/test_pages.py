@@ -228,6 +228,10 @@ def test_a_bare_address_opens_on_many_shared_points_and_a_link_keeps_its_data(vi
     assert {run_of(visit(v=version)).dataset.name for version in (1, 2)} == {"Three shapes"}
 
 
+def test_a_fit_that_is_ruled_out_says_why(visit):
+    assert "ruled out: a collapsed cluster" in text_of(visit("clusters", preset="three-shapes"))
+
+
 def test_starts_opens_on_the_classic_contrast_unless_data_was_chosen(visit):
     rates = run_of(visit("starts", v=None), "starts").success_rates()
     assert rates["fcm"] > 0.9 > 0.1 > rates["random"]

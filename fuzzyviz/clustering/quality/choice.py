@@ -43,6 +43,8 @@ class ClusterChoice(GroupCount):
     clusters: tuple[Clusters, ...]
     #: Candidates whose fit has an empty, tiny, collapsed or piled-up cluster, which distorts the indices.
     ruled_out: tuple[int, ...]
+    #: For each of those, what is wrong: "pile-up", "empty", "tiny" or "collapsed".
+    faults: dict[int, str]
 
 
 def choose_n_clusters(
@@ -100,6 +102,7 @@ def with_indices(
         tuple(key for key in _suited_to(fits[sound[0]].clusters_.record) if key in picks),
         tuple(fit.clusters_ for fit in fits.values()),
         tuple(c for c in fits if c not in sound),
+        {c: _fault(fit) for c, fit in fits.items() if c not in sound},
     )
 
 
@@ -115,6 +118,11 @@ def _flaws(fit: Any) -> int:
     fewest_rows = p + 1 if fit.clusters_.record.learns_shape and fit.clusters_.modelling is None else 2
     too_small = np.count_nonzero(np.bincount(fit.labels_, minlength=c) < fewest_rows)
     return max(int(too_small), sum(diagnosis.kind in DEGENERATE for diagnosis in fit.diagnoses_))
+
+
+def _fault(fit: Any) -> str:
+    """Of a fit with flaws. Those that have no diagnosis are clusters with too few rows for a shape."""
+    return next((each.kind for each in fit.diagnoses_ if each.kind in DEGENERATE), "tiny")
 
 
 def _pick(key: str, values: dict[int, float]) -> int | None:

@@ -36,6 +36,12 @@ ABOUT_THE_SCORE = (
     "the clusters scores up to +1 for a valley, and down to −1 for cutting through a cloud. "
     "The score judges the data, so it is the same for every method."
 )
+FAULTS = {
+    "pile-up": "centres in one place",
+    "empty": "an empty cluster",
+    "tiny": "a tiny cluster",
+    "collapsed": "a collapsed cluster",
+}
 
 
 def page(data: ChosenData) -> None:
@@ -56,20 +62,24 @@ def page(data: ChosenData) -> None:
     tell_safeguards = safeguards_line(dataset, [settings])
     run = fitted(dataset, settings)
     tell_safeguards([run])
+    choice = None
     with st.container(gap="xsmall"), errors_shown():
         if visitor().experiment["sweep"] == "c" or not settings.record.has_m:
-            _sweep_c(dataset)
+            choice = _sweep_c(dataset)
         else:
             _sweep_m(run)
     title = f"{settings.record.label} with c = {settings.c}" + f", m = {run.m:.3g}" * settings.record.has_m
     show = build_show([run], view_of(visitor().experiment, dataset), [title]) | {"reveal": visitor().cues}
     player(show, pick=pick_into("row"))
     show_diagnoses(run)
+    if choice:
+        with st.container(gap="xsmall"):
+            _indices(choice)
     with tools:
         downloads(data, show, run)
 
 
-def _sweep_c(dataset: Dataset) -> None:
+def _sweep_c(dataset: Dataset) -> ClusterChoice:
     now, count = visitor().experiment, recommendation(dataset)
     with st.container(horizontal=True, gap="medium", key="count"):
         with st.container(gap="xsmall", key="count_words"):
@@ -98,7 +108,7 @@ def _sweep_c(dataset: Dataset) -> None:
             lambda: sweep_c(dataset, settings, count, checkpoint),
         )
     _partitions(dataset, choice)
-    _indices(choice)
+    return choice
 
 
 def _partitions(dataset: Dataset, choice: ClusterChoice) -> None:
@@ -107,21 +117,17 @@ def _partitions(dataset: Dataset, choice: ClusterChoice) -> None:
     for column, c, figure in zip(grid(len(figures), 7), choice.candidates, figures, strict=True):
         with column:
             label = f"**c = {c} ★**" if c == choice.best else f"c = {c}"
-            card(
-                figure,
-                str(c),
-                label,
-                partial(_show, c),
-                "a cluster has failed" * (c in choice.ruled_out),
-                c == now["c"],
-            )
+            fault = f"ruled out: {FAULTS[choice.faults[c]]}" if c in choice.faults else ""
+            card(figure, str(c), label, partial(_show, c), fault, c == now["c"] and not now["centers"])
     sampled = f" to a sample of {CHOICE_SAMPLE:,} rows" * (choice.rows > CHOICE_SAMPLE)
     placed = ", but that run starts from the centres that you placed" if now["centers"] else ""
     st.caption(
         f"The fits of {visitor().settings.record.label}{sampled}."
         " Click one, or its point on a curve, to play it. "
-        f"The player at the end of the page has c = {now['c']}"
+        f"The player below has c = {now['c']}"
         f"{', the shaded band in the plots' * (now['c'] in choice.scores)}{placed}."
+        + " A fit that is ruled out has no say in the second opinion; the valley score does not rest on it."
+        * bool(choice.faults)
     )
 
 
@@ -154,7 +160,7 @@ def _second_opinion(choice: ClusterChoice) -> str:
     if len(choice.picks) < len(INDICES):
         words += " An index has no pick if it is flat, or its best value is tied."
     if choice.ruled_out:
-        words += " Their charts leave out fits with a failed cluster: empty, tiny, collapsed or piled up."
+        words += " Their lines break where a fit is ruled out."
     return words
 
 

@@ -69,7 +69,7 @@ def page(data: ChosenData) -> None:
     with st.container(horizontal=True):
         with st.container(key="study", gap="xsmall"):
             chart(
-                outcomes_figure(study),
+                outcomes_figure(study, chosen),
                 "outcomes",
                 215,
                 "Every run's outcome, in a row for each start",
@@ -123,6 +123,8 @@ def _optima(study: StartStudy, playing: Settings, view: View) -> None:
                 caption + ("" if first.sound else " (a cluster has failed)"),
                 any(outcome.settings == playing for outcome in optimum),
             )
+    if pages > 1:
+        st.caption(f"Page {page} of {pages}", text_alignment="right")
 
 
 def _replay(outcome: Outcome) -> None:
