@@ -109,8 +109,8 @@ class Lesson:
     chart: Chart | None
     question: Question
     claims: tuple[Claim, ...]
-    caption: str
-    """HTML, like `introduction` and `answer`."""
+    caption: Mapping[str, str]
+    """Its parts, by when they are shown. They are HTML, like `introduction` and `answer`."""
     introduction: str
     answer: str
     cues: tuple[Cue, ...]

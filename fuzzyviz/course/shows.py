@@ -4,14 +4,18 @@ from dataclasses import replace
 from math import isnan
 from typing import TypedDict
 
+import numpy as np
+
 from fuzzyviz.course.chart import chart_figure
+from fuzzyviz.course.few_points import FEW_POINTS, for_few_points
 from fuzzyviz.course.lesson import Lesson
 from fuzzyviz.course.measures import MEASURES, Moment, label_of, reading
 from fuzzyviz.course.pictures.figures import in_own_colors, picture_tiles, some_pixels
 from fuzzyviz.course.settings import Values, idle_knobs
 from fuzzyviz.data.dataset import Dataset
 from fuzzyviz.figures.animation import Animation
-from fuzzyviz.figures.view import View
+from fuzzyviz.figures.framing import Framing
+from fuzzyviz.figures.view import Plane, View
 from fuzzyviz.player.messages import Show
 from fuzzyviz.player.show import build_show
 from fuzzyviz.studies.run import Run
@@ -19,6 +23,8 @@ from fuzzyviz.studies.run import Run
 LAYER_PARTS = ("heatmap", "ellipses", "trails", "strays")
 PARTS = (*LAYER_PARTS, "score", "shared", "formulas", "curves", "matrix", "arithmetic", "working", "warnings")
 USUAL_PARTS = frozenset(("heatmap", "ellipses", "score"))
+# Around the points, as a share of their extent.
+SMALL_SCENE_RIM, PICTURE_RIM = 0.12, 0.02
 
 
 class Notes(TypedDict):
@@ -33,6 +39,8 @@ class Notes(TypedDict):
     """What each of the player's two side figures is, or nothing."""
     hasArithmetic: bool
     """A picked point's arithmetic takes the place of both."""
+    centersFrom: int
+    """The first step that has centres."""
 
 
 class LessonShow(Show):
@@ -40,7 +48,19 @@ class LessonShow(Show):
 
 
 def lesson_view(lesson: Lesson, values: Values, dataset: Dataset) -> View:
-    return replace(View.of_fields(values, dataset, aspect=1.45), has_ellipses="ellipses" in lesson.parts)
+    """A small scene and a picture's pixels are framed by their points alone, whatever the run does."""
+    view = replace(View.of_fields(values, dataset, aspect=1.45), has_ellipses="ellipses" in lesson.parts)
+    is_picture = lesson.experiment.sources[values["dataset"]].picture is not None
+    needs_the_fit = view.axes == "clusters" or len(dataset.features) < 2
+    if needs_the_fit or not (is_picture or len(dataset.values) <= FEW_POINTS):
+        return view
+    plane = Plane.of(dataset, view.axes, [])
+    positions = plane.to_axes(dataset.filled)
+    rim = (PICTURE_RIM if is_picture else SMALL_SCENE_RIM) * np.ptp(positions, axis=0)
+    corners = np.array([positions.min(axis=0) - rim, positions.max(axis=0) + rim])
+    if is_picture:
+        plane = replace(plane, directions=None)  # Its plot has no arrows to keep room for.
+    return replace(view, framing=Framing.of(corners, [], plane, view))
 
 
 def lesson_show(
@@ -60,7 +80,10 @@ def lesson_show(
     plot = replace(
         panel["plot"], data=[each for each in panel["plot"].data if each.get("name") not in unwanted]
     )
-    panel["plot"] = in_own_colors(plot, drawn) if picture else plot
+    panel["plot"] = in_own_colors(plot, drawn) if picture else for_few_points(plot, len(drawn.dataset.values))
+    centers_from = int(result.trace.steps[0].clusters is None)
+    for step in panel["steps"][:centers_from]:
+        step.pop("score", None)  # Random memberships are no attempt to be marked.
     for step in panel["steps"]:
         for part in {"score", "shared"} - lesson.parts:
             step.pop(part, None)  # type: ignore[misc]
@@ -98,6 +121,7 @@ def lesson_show(
         idle=idle_knobs(values) + ["dataset", "columns"] * on_other_data,
         slots=slots,
         hasArithmetic=has_arithmetic,
+        centersFrom=centers_from,
     )
     return {**show, "notes": notes}
 

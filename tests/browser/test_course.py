@@ -82,11 +82,12 @@ def test_a_guess_plays_the_evidence_and_a_phrase_does_what_it_says(page, address
     player = opened(page, address("shape"))
     expect(player).to_have_attribute("data-step", "0")
     assert "GK" not in page.locator(".introduction").inner_text() and page.locator(".answer").is_hidden()
+    outline = page.get_by_text("An outline joins")
+    expect(outline).to_be_hidden()
     page.get_by_role("button", name="top from bottom").click()
-    expect(page.locator(".verdict")).to_contain_text(
-        "No. The answer is: left from right", use_inner_text=True
-    )
+    expect(page.locator(".verdict")).to_contain_text("The answer is “left from right”", use_inner_text=True)
     has_ended(page)
+    expect(outline).to_be_visible()
     assert page.locator(".answer math").last.bounding_box()["width"] > 100
 
     page.get_by_role("button", name="Now choose GK").press("Enter")
@@ -107,7 +108,9 @@ def test_a_guess_plays_the_evidence_and_a_phrase_does_what_it_says(page, address
 def test_a_slider_moves_by_itself_as_evidence_and_redraws_under_a_hand(page, address):
     player = opened(page, address("fuzzifier"))
     assert page.locator(".readings").is_hidden() and page.locator(".screen.matrix canvas").is_hidden()
+    expect(page.get_by_text("Changes count from")).to_be_hidden()
     page.get_by_role("button", name="how strongly it wins").click()
+    expect(page.get_by_text("Changes count from")).to_be_visible()
     expect(page.locator(".readings")).to_contain_text("0.54", use_inner_text=True, **PATIENCE)
     expect(page.locator("[data-dragging]")).to_have_count(0)
     at_rest(page)
@@ -128,15 +131,20 @@ def test_a_slider_moves_by_itself_as_evidence_and_redraws_under_a_hand(page, add
     expect(player).to_have_attribute("data-m", slider.input_value(), **PATIENCE)
 
 
+def test_a_caption_speaks_of_a_warm_up_only_beside_one(page, site):
+    opened(page, (site / "starts.html").as_uri())
+    expect(page.get_by_text("The hatched part")).to_be_hidden()
+    page.locator(".options").get_by_role("button", name="gk", exact=True).click()
+    expect(page.get_by_text("The hatched part")).to_be_visible(**PATIENCE)
+
+
 def test_an_answer_survives_another_page_of_the_app(page, app_url):
     opened(page, f"{app_url}/lessons?v=1&lesson=5")
     page.get_by_role("button", name="find all three").click()
     page.get_by_role("link", name="Compare").click()
     expect(page.locator(".fuzzyviz-lesson")).to_have_count(0, **PATIENCE)
     page.get_by_role("link", name="Lessons").click()
-    expect(page.locator(".verdict")).to_contain_text(
-        "No. The answer is: split", use_inner_text=True, **PATIENCE
-    )
+    expect(page.locator(".verdict")).to_contain_text("The answer is “split", use_inner_text=True, **PATIENCE)
     assert "lesson=volume" in page.url
 
 

@@ -5,17 +5,19 @@ from urllib.parse import parse_qsl
 
 import numpy as np
 import pytest
+from PIL.ImageColor import getrgb
 
 from fuzzyviz.course.catalog import BUILT_IN, built_in
 from fuzzyviz.course.checking import false_claims
-from fuzzyviz.course.files.reading import KEYS
+from fuzzyviz.course.files.reading import KEYS, OCCASIONS
 from fuzzyviz.course.measures import MEASURES, measure, run_of
 from fuzzyviz.course.outline import LECTURES
 from fuzzyviz.course.scenes import SCENES
 from fuzzyviz.course.settings import SETTINGS
-from fuzzyviz.course.shows import PARTS
+from fuzzyviz.course.shows import PARTS, lesson_show, lesson_view
 from fuzzyviz.data.generators import Recipe, generate
 from fuzzyviz.data.presets import load_preset
+from fuzzyviz.figures import style
 from fuzzyviz.studies.choice import recommend_c
 from fuzzyviz.studies.run import run
 from fuzzyviz.studies.settings import Settings
@@ -78,9 +80,33 @@ def test_what_the_image_lesson_says_of_colours():
     assert np.mean(u[u.max(axis=1) < 0.8][:, sky_and_white].sum(axis=1) > 0.7) > 0.7
 
 
+def last_picture(name):
+    lesson = built_in().lessons[name]
+    values, result = lesson.experiment.values(), run_of(lesson.experiment)
+    view, picture = lesson_view(lesson, values, result.dataset), of(name).sources[values["dataset"]].picture
+    plot = lesson_show(lesson, values, result, view, picture)["panels"][0]["plot"]
+    return plot.layout, {trace.get("name"): trace for trace in plot.arrays_at(-1)}
+
+
+def test_the_butterfly_is_centred_with_no_point_hidden_or_faint():
+    layout, layers = last_picture("membership")
+    assert sum(layout["xaxis"]["range"]) == pytest.approx(0, abs=1e-9)
+    assert layers["Centres"]["marker"]["color"] == style.CLEAR
+    marker = layers["Points"]["marker"]
+    assert marker["symbol"][7] == style.STAR and tuple(marker["color"][7]) == getrgb(style.NEUTRAL)
+
+
+def test_each_centre_of_the_image_has_its_own_colour():
+    rings = last_picture("image")[1]["Centres"]["marker"]["line"]["color"]
+    shown = [list(map(int, re.findall(r"\d+", ring)[:3])) for ring in rings]
+    assert np.abs(shown - run_of(of("image")).cluster_parts[0]).max() <= 0.5
+
+
 def test_the_manual_names_all_that_a_lesson_can_hold(teaching):
     assert [
-        name for name in (*KEYS, *SETTINGS, *PARTS, *MEASURES, *SCENES) if f"`{name}`" not in teaching
+        name
+        for name in (*KEYS, *OCCASIONS, *SETTINGS, *PARTS, *MEASURES, *SCENES)
+        if f"`{name}`" not in teaching
     ] == []
     links = [from_query(dict(parse_qsl(query))) for query in re.findall(r"`/\w*\?([^`]*)`", teaching)]
     assert [problem for link in links for problem in link.problems] == []

@@ -29,6 +29,24 @@ def test_the_manuals_example_is_read_and_holds(write, capsys):
     assert "1 lesson with 2 claims" in capsys.readouterr().out
 
 
+@pytest.mark.parametrize(("evidence", "step"), [("row: 3", "end"), ("row: 3, method: gk", None)])
+def test_another_point_of_a_finished_run_is_not_replayed(write, evidence, step):
+    path = write(
+        "init: random", "init: random, step: end", "right: no", f"right: no\n  evidence: {{{evidence}}}"
+    )
+    assert read_lesson(path).question.evidence.step == step
+
+
+def test_a_caption_is_one_line_or_parts_for_known_occasions(write):
+    def caption(text):
+        return read_lesson(write("controls:", f"caption: {text}\ncontrols:")).caption
+
+    assert caption("Bars.") == {"always": "Bars."}
+    assert caption("{after_guess: '*Now*'}") == {"after_guess": "<em>Now</em>"}
+    with pytest.raises(Mistake, match=r"line 4: .*with_centres"):
+        caption("{with_centers: Rings.}")
+
+
 def test_a_file_as_windows_saves_it_reads_the_same(write):
     path = write()
     before = read_lesson(path)

@@ -9,7 +9,7 @@ from fuzzyviz.course.files.claims import read_claim
 from fuzzyviz.course.files.cues import check_row, read_cue, read_setting, read_step
 from fuzzyviz.course.files.header import Entry
 from fuzzyviz.course.files.prose import Prose, name_of
-from fuzzyviz.course.lesson import Chart, Control, Cue, Experiment, Lesson, Mistake, Question
+from fuzzyviz.course.lesson import Chart, Control, Cue, Experiment, Lesson, Mistake, Question, Step
 from fuzzyviz.course.measures import MEASURES
 from fuzzyviz.course.settings import KNOBS, SETTINGS, written
 from fuzzyviz.course.shows import PARTS, USUAL_PARTS
@@ -29,6 +29,8 @@ KEYS = (
     "question",
     "claims",
 )
+# When a part of the caption is shown. `article.css` has a rule for each but the first.
+OCCASIONS = ("always", "with_centres", "with_warm_up", "after_guess")
 MOST_BYTES = 200_000
 # The site holds a run for every way to set a lesson's controls.
 MOST_RUNS = 200
@@ -53,16 +55,14 @@ def read_lesson(path: Path) -> Lesson:
 
     prose = Prose(path, experiment)
     asked = keys["question"].keys(("ask", "guesses", "right", "evidence"), ("ask", "guesses", "right"))
-    question, caption = _question(asked, prose), keys.get("caption")
-    told = " ".join(
-        [parts["body"], *(each.text() for each in (asked["ask"], asked["right"], caption) if each)]
-    )
+    with (step or keys["experiment"]).blamed():
+        opening_step = read_step(step.text()) if step else 0
+    question, caption = _question(asked, prose, opening_step), _caption(keys.get("caption"))
+    told = [parts["body"], *(each.text() for each in (asked["ask"], asked["right"], *caption.values()))]
 
     def listed(key: str) -> list[Entry]:
         return keys[key].items() if key in keys else []
 
-    with (step or keys["experiment"]).blamed():
-        opening_step = read_step(step.text()) if step else 0
     return Lesson(
         name=name_of(path),
         path=path,
@@ -74,8 +74,8 @@ def read_lesson(path: Path) -> Lesson:
         readings=tuple(each.one_of(MEASURES, "measure") for each in listed("readings")),
         chart=_chart(keys["chart"], experiment) if "chart" in keys else None,
         question=question,
-        claims=tuple(read_claim(each, experiment, told) for each in listed("claims")),
-        caption=prose.line(caption.text(), caption.line) if caption else "",
+        claims=tuple(read_claim(each, experiment, " ".join(told)) for each in listed("claims")),
+        caption={when: prose.line(each.text(), each.line) for when, each in caption.items()},
         introduction=prose.paragraphs(
             text[parts.start("body") : answer.start()], _line(text, parts.start("body"))
         ),
@@ -168,6 +168,12 @@ def _parts(keys: dict[str, Entry]) -> frozenset[str]:
     return parts
 
 
+def _caption(entry: Entry | None) -> dict[str, Entry]:
+    if entry is None:
+        return {}
+    return entry.keys(OCCASIONS) if entry.has_keys else {"always": entry}
+
+
 def _chart(entry: Entry, experiment: Experiment) -> Chart:
     keys = entry.keys(("over", "of"), required=("over", "of"))
     sliders = [name for name in experiment.controls if KNOBS[name].step]
@@ -177,7 +183,7 @@ def _chart(entry: Entry, experiment: Experiment) -> Chart:
     return Chart(keys["over"].one_of(sliders, "slider of this lesson"), measures)
 
 
-def _question(keys: dict[str, Entry], prose: Prose) -> Question:
+def _question(keys: dict[str, Entry], prose: Prose, opening_step: Step) -> Question:
     guesses, evidence = keys["guesses"].items(), Cue()
     texts = [guess.text() for guess in guesses]
     if len(set(texts)) < max(len(texts), 2):
@@ -190,5 +196,7 @@ def _question(keys: dict[str, Entry], prose: Prose) -> Question:
         with entry.blamed():
             settings = {name: each.text() for name, each in entry.keys([*SETTINGS, "step"]).items()}
             evidence = read_cue(settings, prose.experiment)
+    if evidence.changes.keys() == {"row"} and evidence.step is None and opening_step == "end":
+        evidence = Cue(evidence.changes, "end")  # Another point of the same fit needs no replay.
     ask, *choices = (prose.line(each.text(), each.line) for each in (keys["ask"], *guesses))
     return Question(ask, tuple(choices), texts.index(keys["right"].text()), evidence)

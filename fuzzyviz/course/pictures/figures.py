@@ -1,5 +1,6 @@
 """A run on pixels: the pixels in colour space, and the picture with its segments and membership maps."""
 
+import re
 from dataclasses import replace
 from math import ceil
 from typing import Any
@@ -10,10 +11,14 @@ from numpy.typing import NDArray
 from fuzzyviz.data.dataset import sample_positions
 from fuzzyviz.figures import style
 from fuzzyviz.figures.animation import Animation, Track
+from fuzzyviz.figures.clusters import line
 from fuzzyviz.figures.frames import Frames
 from fuzzyviz.studies.run import Replay
 
 DRAWN_PIXELS = 1_400
+AXES = ("Main direction of colour", "Second direction")
+# Far beyond any colour, however the plot is framed.
+BACKDROP_REACH = 5_000
 # Between two tiles, as a share of a tile's longer side. A heading stands in the upper gap.
 GAP_ACROSS, GAP_DOWN = 0.05, 0.17
 # Width over height of the room that the tiles have.
@@ -43,7 +48,21 @@ def in_own_colors(plot: Animation, replay: Replay) -> Animation:
             return trace | {"line": trace["line"] | own, "marker": marker | own}
         return trace
 
-    return replace(plot, data=list(map(recolored, plot.data)))
+    # The pixels' colours say which way each channel grows, so arrows are not needed.
+    layout: dict[str, Any] = plot.layout | {"annotations": []}
+    for axis, words in zip(("xaxis", "yaxis"), AXES, strict=True):
+        title = layout[axis]["title"]
+        layout[axis] = layout[axis] | {
+            "title": title | {"text": re.sub(r"PC\d \(.*?\)", words, title["text"])}
+        }
+    return Animation(layout, [_backdrop(), *map(recolored, plot.data)])
+
+
+def _backdrop() -> dict[str, Any]:
+    """Grey under the whole plot, on which white pixels and black ones both show."""
+    x, y = BACKDROP_REACH * np.array([[-1.0, 1, 1, -1], [-1, -1, 1, 1]])
+    grey = {"fill": "toself", "fillcolor": style.translucent(style.NEUTRAL, 0.3)}
+    return line(None, style.CLEAR, 1) | grey | {"x": x, "y": y}
 
 
 def _center_colors(replay: Replay) -> list[str]:
@@ -65,9 +84,10 @@ def picture_tiles(replay: Replay, shape: tuple[int, int], only_step: int | None)
         ("<b>Picture</b>", _image(Track.of_frames(pixels.reshape(1, *shape, 4), np.zeros_like(steps)))),
         ("<b>Segments</b>", _image(Track.of_frames(np.reshape(segments, (-1, *shape, 4)), steps))),
     ]
-    for i in range(replay.c):
+    for i, color in enumerate(_center_colors(replay)):
         z = Track.of_frames(frames.percents[..., i].reshape(-1, *shape), steps)
-        name = f"{style.glyph(i)} <b>Cluster {i + 1}</b>"
+        key = f'<span style="color:{color};stroke:{style.NEUTRAL};stroke-width:0.5px">{style.glyph(i)}</span>'
+        name = f"{key} <b>Cluster {i + 1}</b>"
         tiles.append((name, _membership_map(z)))
 
     gap, heading = GAP_ACROSS * max(shape), GAP_DOWN * max(shape)

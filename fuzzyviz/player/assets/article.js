@@ -8,7 +8,7 @@ import { Buttons, Slider } from "./knobs.js";
 /** @import { Show } from "./types.js" */
 /** @typedef {Record<string, string>} Values */
 /** @typedef {{ values: Values, step: number | "end" | null }} Cue Without a step, it plays the run. */
-/** @typedef {{ readings: [string, string][], remarks: string[], idle: string[], slots: string[], hasArithmetic: boolean }} Notes */
+/** @typedef {{ readings: [string, string][], remarks: string[], idle: string[], slots: string[], hasArithmetic: boolean, centersFrom: number }} Notes */
 /** @typedef {Show & { notes: Notes }} LessonShow */
 
 /**
@@ -291,15 +291,16 @@ export class Article {
     }
   }
 
-  /** The readings and remarks are of the end of the run, so they wait for it. */
+  /** The readings and remarks are of the end of the run, and a caption may wait for the centres. */
   #describe() {
     if (!this.player?.show) return;
     const { notes } = /** @type {LessonShow} */ (this.player.show);
-    this.part(".experiment").dataset.ended = String(this.player.atEnd);
+    const [ended, centers] = [this.player.atEnd, this.player.step >= notes.centersFrom];
+    Object.assign(this.part(".experiment").dataset, { ended, centers });
     if (notes === this.#notes) return;
     this.#notes = notes;
     const reading = (/** @type {string[]} */ [label, value]) =>
-      element("div", {}, [element("dt", { textContent: label }), element("dd", {}, [element("span", {}, [value])])]);
+      element("div", {}, [element("dt", { textContent: label }), element("dd", { textContent: value })]);
     this.part(".readings").replaceChildren(...notes.readings.map(reading));
     this.part(".remarks").replaceChildren(...notes.remarks.map((textContent) => element("li", { textContent })));
     for (const [name, { knob }] of this.#knobs) knob.element.disabled = notes.idle.includes(name);

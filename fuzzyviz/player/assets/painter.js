@@ -85,10 +85,11 @@ function paintDiscs(context, { x, y, marker }, toX, toY) {
 }
 
 /** @type {Paint} */
-function paintText(context, { x, y, text, textfont }, toX, toY) {
+function paintText(context, { x, y, text, textfont, textposition, marker }, toX, toY) {
   const font = `${textfont.weight} ${textfont.size}px ${textfont.family}`;
   Object.assign(context, { font, fillStyle: textfont.color, textAlign: "center" });
-  for (let k = 0; k < x.length; k++) context.fillText(text[k], toX(x[k]), toY(y[k]) + textfont.size / 4);
+  const drop = textposition === "top center" ? -marker.size / 1.6 - 1 - textfont.size / 4 : textfont.size / 4;
+  for (let k = 0; k < x.length; k++) context.fillText(text[k], toX(x[k]), toY(y[k]) + drop);
 }
 
 export class Painter {

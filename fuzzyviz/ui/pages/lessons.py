@@ -122,9 +122,8 @@ def _show(lesson: Lesson, values: Experiment, source: Source, own_table: ChosenD
         return lesson_show(lesson, {**values, **held}, run, view, source.picture, is_other)
 
     run = fitted(data.dataset, settings_of(values), "lesson")
-    show = staged(
-        rules.plan_of(lesson, is_other), data, [run], lesson_view(lesson, values, data.dataset), draw
-    )
+    view = lesson_view(lesson, values, data.dataset)
+    show = staged(rules.plan_of(lesson, is_other), data, [run], view, draw)
     can_pick = "arithmetic" in lesson.parts and not source.picture
     show = with_gestures(show, can_pick)
     show["hint"] *= can_pick
