@@ -23,7 +23,7 @@ KEY = "  ".join(
 def outcomes_figure(study: StartStudy, replayed: Settings | None = None) -> dict[str, Any]:
     """A row for each start and a dot for each seed. A dot's `customdata` is its place in `study.outcomes`."""
     method, bar = study.outcomes[0].settings.record, study.ari_to_succeed
-    measure = "Match with the true groups (ARI)" if bar is not None else method.objective.name
+    measure = "ARI, where 1 is perfect" if bar is not None else method.objective.name
     successes, rates = set(study.successes()), study.success_rates()
     # Seeds are fanned out within their row, or equal outcomes would hide each other.
     fan = np.repeat(np.linspace(-0.36, 0.36, len(study.outcomes) // len(rates)), len(rates))
