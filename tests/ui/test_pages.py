@@ -36,10 +36,11 @@ def run_of(app, slot="run"):
 
 
 def plays(app):
-    component = app.get("bidi_component")[-1].proto
+    components = (each.proto for each in app.get("bidi_component"))
+    players = [each for each in components if "fuzzyviz_player" in each.component_name]
     return (
-        "fuzzyviz_player" in component.component_name
-        and b'"show":null' not in zlib.decompress(component.bytes)  # A lesson says itself what went wrong.
+        len(players) == 1
+        and b'"show":null' not in zlib.decompress(players[0].bytes)  # A lesson says what went wrong.
         and not app.exception
         and not app.error
     )
