@@ -91,7 +91,10 @@ def literal_model(name, F, P, n, deviations):
         "diagonal": (own * eye, c * p),
         "shared": (S + D / n, triangle),
         "scaled": (scaled(S + D / n), triangle + c - 1),
-        "blended": ((own + scaled(D) / S.diagonal() @ S) / 2 + D / n, triangle * (c + 2) / 3),
+        "blended": (
+            (own + scaled(D) / S.diagonal() @ S) / 2 + D / n,
+            triangle + (c - 1) * (triangle + 2) / 3,
+        ),
         "full": (own + D / n, c * triangle),
     }[name]
     G = np.broadcast_to(G, F.shape)

@@ -35,7 +35,7 @@ CHEAPEST = -1
 # Every cluster gets this share of the squared deviation in a constant column, which then favours none.
 _CONSTANT = 1e-4
 _LEAST_PRICE = 4.0
-# A blend follows half of each chance difference between clusters, so it pays for this share of them.
+# A blend pays in full for its volumes. It follows half of each difference in shape, and pays this share.
 _BLENDED_FREEDOM = 1 / 3
 
 
@@ -58,7 +58,7 @@ class Modelling(NamedTuple):
 def parameter_count(model: int, c: int, p: float) -> float:
     shape = 1.0 if model == SPHERE else p if model < SHARED else p * (p + 1) / 2
     if model == BLENDED:
-        return shape + _BLENDED_FREEDOM * (c - 1) * shape
+        return shape + (c - 1) * (1 + _BLENDED_FREEDOM * (shape - 1))
     if model in _OWN:
         return c * shape
     return shape + c - 1 if model in _WITH_VOLUMES else shape
