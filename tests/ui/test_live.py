@@ -223,7 +223,8 @@ def test_a_rough_frame_skips_the_search_unless_c_changes(visit, monkeypatch, que
     assert rough["isRough"]
     for one, other in zip(rough["show"]["panels"], exact["show"]["panels"], strict=True):
         centers = [drawn(panel["plot"], "Centres", -1) for panel in (one, other)]
-        assert centers[0] == pytest.approx(centers[1], abs=1e-3)
+        pixel = np.ptp(one["plot"].layout["xaxis"]["range"]) / 400
+        assert centers[0] == pytest.approx(centers[1], abs=pixel)
 
 
 def test_under_a_blob_slider_the_axes_hold_still_until_the_points_outgrow_them(visit):

@@ -9,6 +9,9 @@ from fuzzyviz.studies.fit import OnIteration
 from fuzzyviz.studies.run import Run, run
 from fuzzyviz.studies.settings import Settings
 
+# The iterations beyond this take half a fit's time, and seldom show in the picture.
+TOL = 1e-3
+
 
 def can_skip_search(searched: Sequence[Run], dataset: Dataset, wanted: Sequence[Settings]) -> bool:
     """Whether the starts that won the page's search can serve again, for other points, m or warm-up."""
@@ -29,6 +32,8 @@ def rough_run(
     start, fit = earlier.route
     if wanted.m is None and wanted.record.has_m:  # Only a search could take it from the data again.
         wanted = replace(wanted, m=searched.m)
+    if step is None:
+        fit = replace(fit, tol=max(fit.tol, TOL))
 
     kept = [each for each in earlier.steps if each.warm_up]
     is_same_warm_up = dataset is searched.dataset and wanted.warmup == searched.settings.warmup
