@@ -96,3 +96,15 @@ def test_the_command_writes_a_comparison_and_refuses_other_formats(tmp_path, cap
     assert Image.open(tmp_path / "run.GIF").size == (1600, 680)
     for wrong in (["--movie", str(tmp_path / "run.avi")], ["--beside", "fcm"], ["--beside", "x"]):
         assert main([*command, *wrong]) == 2 and wrong[0] in capsys.readouterr().err
+
+
+def test_a_movie_zooms_out_for_early_ellipses_and_back_in():
+    show = show_of(load_preset("two-strips"), methods=("gg",), init="fcm", c=2, max_iter=30)
+    sheet, plot = Sheet(show), show["panels"][0]["plot"]
+    last = sheet.picture(show["steps"] - 1)
+    sheet.picture(1)
+    heights = np.concatenate([each["y"] for each in plot.arrays_at(1) if each.get("name") == "Ellipses"])
+    assert np.nanmax(heights) > plot.layout["yaxis"]["range"][1]
+    low, high = sheet.axes[0].get_ylim()
+    assert low < np.nanmin(heights) and np.nanmax(heights) < high
+    assert sheet.picture(show["steps"] - 1) == last

@@ -13,6 +13,7 @@ from PIL import Image
 from fuzzyviz.figures import style
 from fuzzyviz.player.messages import PanelShow, Show
 from fuzzyviz.player.movie.painting import paint, paint_annotations, rgba, set_up_axes
+from fuzzyviz.player.movie.zooming import widened, with_soft_edges
 
 # Lengths are in the pixels of a figure on the screen, which Matplotlib calls points. A movie has more.
 PIXELS_PER_POINT = 4 / 3
@@ -36,21 +37,36 @@ class Sheet:
         self.caption_top = self._legend() - LINE - 4
         self.title_ends: list[float] = []
         self.axes = [self._frame(place, panel) for place, panel in enumerate(show["panels"])]
-        self.canvas.draw()
-        self.background = self.canvas.copy_from_bbox(self.figure.bbox)
+        self._draw_background(zoomed_out=False)
 
     def picture(self, step: int) -> Image.Image:
         """Only what moves is drawn again. A run that has ended holds its last step."""
+        early = self.show["panels"][0]["plot"].layout.get("meta", {}).get("early")
+        is_early = bool(early) and step < min(early["until"], self.show["steps"] - 1)
+        if is_early != self.is_zoomed_out:
+            self._draw_background(is_early)
         self.canvas.restore_region(self.background)
         for place, (panel, axes) in enumerate(zip(self.show["panels"], self.axes, strict=True)):
             own_step, plot = min(step, len(panel["steps"]) - 1), panel["plot"]
-            artists = [artist for trace in plot.arrays_at(own_step) for artist in paint(axes, trace)]
+            traces = plot.arrays_at(own_step)
+            if is_early:
+                traces = with_soft_edges(traces, widened(plot.layout))
+            artists = [artist for trace in traces for artist in paint(axes, trace)]
             for artist in (
                 artists + paint_annotations(axes, plot.layout) + self._words(place, panel, own_step)
             ):
                 self.figure.draw_artist(artist)
                 artist.remove()
         return Image.fromarray(np.asarray(self.canvas.buffer_rgba())).convert("RGB")
+
+    def _draw_background(self, zoomed_out: bool) -> None:
+        """The early steps' ellipses need wider axes, as in the player."""
+        for panel, axes in zip(self.show["panels"], self.axes, strict=True):
+            layout = panel["plot"].layout
+            x, y = widened(layout) if zoomed_out else (layout["xaxis"]["range"], layout["yaxis"]["range"])
+            axes.set(xlim=x, ylim=y)
+        self.canvas.draw()
+        self.background, self.is_zoomed_out = self.canvas.copy_from_bbox(self.figure.bbox), zoomed_out
 
     def _frame(self, place: int, panel: PanelShow) -> Axes:
         left, room = place * self.panel_width + PAD, self.panel_width - 2 * PAD
