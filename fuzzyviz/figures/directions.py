@@ -15,7 +15,9 @@ LONGEST_NAME, SIDE_WIDTH = 22, 12
 # Arrows stand around the rim of the plot, clear of the points. Places are in half-sides from its middle.
 RIM = np.array([0.96, 0.86])
 TICKS_INSIDE = 0.12
-CLOSEST_TIPS = np.array([0.7, 0.3])
+# From here outwards a name is broken into short lines, which need room above or below their arrow.
+SIDE, SIDE_HEIGHT = 0.5, 0.7
+CLOSEST_TIPS = np.array([0.7, 0.4])
 LABEL_REACH = np.array([0.22, 0.22])
 # To get clear of the points, an arrow may stand this far round the rim from where it points.
 TURNS = np.array([[[cos(a), -sin(a)], [sin(a), cos(a)]] for a in (0, 0.2, -0.2, 0.4, -0.4, 0.6, -0.6)])
@@ -62,7 +64,8 @@ def direction_arrows(
 def _on_rim(ways: NDArray[np.float64], size: float) -> NDArray[np.float64]:
     # A small panel has its ticks inside, on the left and at the bottom.
     rim = RIM - TICKS_INSIDE * (ways < 0) * (size < 1)
-    return ways / np.max(np.abs(ways) / rim, axis=1, keepdims=True)
+    x, y = (ways / np.max(np.abs(ways) / rim, axis=1, keepdims=True)).T
+    return np.column_stack([x, np.where(np.abs(x) < SIDE, y, y.clip(-SIDE_HEIGHT, SIDE_HEIGHT))])
 
 
 def _is_clear_of_key(places: NDArray[np.float64], has_key: bool) -> NDArray[np.bool_]:
@@ -90,13 +93,13 @@ def _label(name: str, tip: NDArray[np.float64], size: float) -> dict[str, Any]:
     """Beyond the tip upwards or downwards, and inwards from a side, so that it stays inside the plot."""
     short = name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 1]}…"
     lines = [short]
-    if abs(tip[1]) <= 0.7:
+    if abs(tip[0]) >= SIDE:
         broken = wrap(short.replace("_", "_ "), SIDE_WIDTH, break_long_words=False)
         lines = [line.replace("_ ", "_") for line in broken]
     return {
         "text": "<br>".join(map(style.literal, lines)),
         "showarrow": False,
-        "xanchor": "center" if abs(tip[0]) < 0.5 else "right" if tip[0] > 0 else "left",
+        "xanchor": "center" if abs(tip[0]) < SIDE else "right" if tip[0] > 0 else "left",
         "yanchor": "bottom" if tip[1] > 0 else "top",
         "font": {"size": round(13 * size**0.5)},
     }

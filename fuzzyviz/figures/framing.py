@@ -23,7 +23,7 @@ MARGIN = 0.03
 GROWTH = 1.3
 # The sides, as shares of its own, of the frames that a frame can stand in for.
 LIKENESS = (0.8, 1.1)
-# A flat scene is stretched by a whole factor, to at most this share of the plot.
+# A flat scene is stretched by a whole factor, until its points take up at most this share of the plot.
 STRETCHED_SHARE = 0.75
 # The heatmap also covers plots that are this much narrower or wider than the view expects.
 ASPECT_RANGE = (0.75, 1.15)
@@ -59,7 +59,10 @@ class Framing:
         sides = (high - low) * (1 + 2 * MARGIN) / plane.unit
         # Arrows for the features stand at the rim and show true angles, so their plot is kept as it is.
         has_arrows = plane.directions is not None
-        stretch = np.ones(2) if view.equal_scales or has_arrows else _stretch(sides / [view.aspect, 1])
+        stretch = np.ones(2)
+        if not (view.equal_scales or has_arrows):
+            of_points = np.array([np.ptp(column) for column in positions.T]) / (high - low).clip(min=1e-300)
+            stretch = _stretch(sides / [view.aspect, 1], of_points)
 
         def filling(aspect: float) -> NDArray[np.float64]:
             return np.array([aspect, 1]) * (np.max(sides * stretch / [aspect, 1]) or 1) * plane.unit / stretch
@@ -128,11 +131,15 @@ def _bounds(
     return low - below, high + above
 
 
-def _stretch(shares: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Round factors for sides that would fill these relative shares of the plot's width and height."""
+def _stretch(shares: NDArray[np.float64], of_points: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Round factors for sides that would fill these relative shares of the plot's width and height.
+
+    The points take up these parts of the sides. Where ellipses are much larger, those may fill the plot.
+    """
     stretch = np.ones(2)
     # A side that is only rounding error stays flat.
     if shares.min() > 1e-7 * shares.max() and (room := STRETCHED_SHARE * shares.max() / shares.min()) >= 2:
+        room /= max(of_points[shares.argmin()], STRETCHED_SHARE)
         power = 10 ** floor(log10(room))
         stretch[shares.argmin()] = room // power * power
     return stretch
