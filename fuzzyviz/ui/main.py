@@ -49,6 +49,8 @@ def _visit(me: Visitor, page: Page) -> None:
         with st.sidebar, st.container(), errors_shown():
             data_controls()
     tab, messages = st.container(key="tab_holder"), st.container()
+    m_bar = st.container(key="m_bar")
+    m_twin_place = m_bar.empty() if page.has_m_bar else None
     data = None
     with messages, errors_shown():
         data = chosen_data(me)
@@ -64,7 +66,7 @@ def _visit(me: Visitor, page: Page) -> None:
     m_place = me.this_runs_m = None
     if page.has_sidebar:
         with st.sidebar, errors_shown():
-            m_place = fit_controls(page.stand_ins, page.runs(), data.dataset if data else None)
+            m_place = fit_controls(page.stand_ins, page.runs(), data.dataset if data else None, m_twin_place)
 
     with messages, errors_shown():
         for notice in me.notices:
@@ -78,7 +80,7 @@ def _visit(me: Visitor, page: Page) -> None:
     if me.experiment["m"] is None and (m := me.this_runs_m or defaults.M) != me.fitted_m:
         me.fitted_m = m  # Only the fit could tell, so the slider is drawn once more.
         if m_place:
-            m_control(m_place)
+            m_control(m_place, m_twin_place)
 
 
 def _draw(page: Page, data: ChosenData | None) -> None:

@@ -75,3 +75,35 @@ def test_a_phones_sidebar_gives_way_to_the_plot_while_a_slider_is_held(new_page,
     expect(page.get_by_text("Fuzzifier m")).to_be_visible()
     page.mouse.up()
     expect(page.get_by_text("Clusters c")).to_be_visible()
+
+
+@pytest.mark.parametrize("path", ["", "compare"])
+def test_a_phone_has_an_m_slider_in_view_with_the_plot_and_a_desktop_has_no_second(new_page, app_url, path):
+    page = new_page(**PHONE)
+    page.goto(f"{app_url}/{path}?v=2")
+    wait_for_rest(page)
+    bar, transport = (page.locator(part).bounding_box() for part in (".st-key-m_bar", ".transport"))
+    assert transport["y"] + transport["height"] <= bar["y"]
+    thumb = page.locator(".st-key-m_bar").get_by_role("slider").locator("../..")
+    thumb.hover()
+    page.mouse.down()
+    page.mouse.move(250, bar["y"] + 20)
+    expect(page.get_by_test_id("player")).not_to_have_attribute("data-m", "2", timeout=30_000)
+    expect(page.locator(".panel .screen").first).to_be_in_viewport(ratio=1)
+    m = thumb.get_by_role("slider").input_value()
+    page.mouse.up()
+    page.wait_for_url(f"**m={m}*")
+    page.set_viewport_size(TABLET["viewport"])
+    expect(page.locator(".st-key-m_bar")).to_be_hidden()
+    in_sidebar = page.get_by_test_id("stSidebar").locator("[class*=st-key-m--] input")
+    expect(in_sidebar).to_have_count(1, timeout=30_000)
+    expect(in_sidebar).to_have_value(m)
+
+
+@pytest.mark.parametrize("screen", [PHONE, TABLET])
+def test_on_a_small_screen_a_point_and_its_table_show_together(new_page, app_url, screen):
+    page = new_page(**screen)
+    page.goto(f"{app_url}/?v=2&preset=wine&row=5")
+    wait_for_rest(page)
+    for part in (".arithmetic table", ".panel .screen", ".transport"):
+        expect(page.locator(part).first).to_be_in_viewport(ratio=0.99)

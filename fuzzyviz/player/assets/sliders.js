@@ -1,7 +1,7 @@
 // Streamlit's sliders report only when they are let go. This reads them from the page as they move.
 
 // The class that Streamlit makes of a key from ui/controls/tied.py.
-const FIELD = /\bst-key-(\w+)--\d/;
+const FIELD = /\bst-key-(?:twin-)?(\w+)--\d/;
 // Milliseconds after a slider's last move, from which a show counts as the answer whatever its values.
 const PATIENCE = 1500;
 

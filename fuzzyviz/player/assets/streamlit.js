@@ -111,7 +111,7 @@ async function load(player, show) {
   const rose = (/** @type {"reveal" | "cue"} */ count) => (show[count] ?? 0) > (before?.[count] ?? Infinity);
   if (rose("reveal") || rose("cue")) player.part(".panels").scrollIntoView({ behavior: scrolling(), block: "nearest" });
   // On a narrow screen the arithmetic lies under the plot.
-  if (before && show.arithmetic && show.arithmetic.title !== before.arithmetic?.title && show.topic === undefined) {
+  if (show.arithmetic && show.arithmetic.title !== before?.arithmetic?.title && show.topic === undefined) {
     player.part(".arithmetic table").scrollIntoView({ behavior: scrolling(), block: "nearest" });
   }
   if (rose("cue")) {

@@ -109,7 +109,10 @@ def control(name: str, shown: Any = None, **overrides: Any) -> None:
 
 
 def fit_controls(
-    stand_ins: Mapping[str, Callable[[], None]], runs: Sequence[Settings], dataset: Dataset | None
+    stand_ins: Mapping[str, Callable[[], None]],
+    runs: Sequence[Settings],
+    dataset: Dataset | None,
+    m_twin_place: DeltaGenerator | None,
 ) -> DeltaGenerator | None:
     """The settings that mean something for any of the page's runs.
 
@@ -121,7 +124,7 @@ def fit_controls(
     control("c")
     m_place = st.empty() if any(method.has_m for method in methods) else None
     if m_place:
-        m_control(m_place)
+        m_control(m_place, m_twin_place)
     stand_ins.get("init", lambda: _start_control(methods))()
     if any(method.has_warm_up for method in methods):
         warms_up = any(each.centers is None and each.init in (*WARM_STARTS, INIT) for each in runs)
@@ -146,9 +149,14 @@ def fit_controls(
     return m_place
 
 
-def m_control(place: DeltaGenerator) -> None:
+def m_control(place: DeltaGenerator, twin_place: DeltaGenerator | None) -> None:
+    """The sidebar's slider, and a twin for screens on which the sidebar would cover the plot."""
+    shown = visitor().experiment["m"] or visitor().fitted_m
     with place:
-        control("m", shown=visitor().experiment["m"] or visitor().fitted_m)
+        control("m", shown)
+    if twin_place:
+        with twin_place:
+            control("m", shown, label="m", is_twin=True)
 
 
 def safeguards_switch(dataset: Dataset, runs: Sequence[Settings]) -> None:
@@ -191,18 +199,19 @@ def _start_control(methods: Sequence[Method]) -> None:
     now = visitor().experiment
     if now["centers"] is None:
         starts = [start for start in STARTS if any(start in method.starts for method in methods)]
-        control("init", shown=now["init"] if now["init"] in starts else INIT, options=starts)
-        name_the_starts(starts)
+        chosen = now["init"] if now["init"] in starts else INIT
+        control("init", shown=chosen, options=starts)
+        _name_the_starts(starts, chosen)
     else:
         st.markdown("Start: the centres that you placed")
         about = "Go back to a start that the method makes itself."
         st.button("Forget them", on_click=change(centers=None), width="stretch", help=about)
 
 
-def name_the_starts(starts: Sequence[str]) -> None:
-    """A slider over names shows only the chosen one, so the style sheet writes them all under its track."""
-    names = "\\A ".join(starts)
-    st.html(f'<style>:root {{ --start-names: "{names}"; --start-count: {len(starts)}; }}</style>')
+def _name_the_starts(starts: Sequence[str], chosen: str) -> None:
+    """A slider over names shows only the chosen one, so all are written along its track."""
+    names = "".join(f"<b>{start}</b>" if start == chosen else f"<span>{start}</span>" for start in starts)
+    st.html(f'<div class="start-names" aria-hidden="true">{names}</div>')
 
 
 def _reroll() -> None:

@@ -34,9 +34,13 @@ def tied(
     options: Iterable[Any] | None = None,
     shown: Any = None,
     on_change: Callable[[Any], None] | None = None,
+    is_twin: bool = False,
     **arguments: Any,
 ) -> None:
-    """Draw a widget for a field. `shown` is the value in force, where that is not the field's own."""
+    """Draw a widget for a field. `shown` is the value in force, where that is not the field's own.
+
+    A field may have a second widget on the page, its twin.
+    """
     kind, value = FIELDS[field], visitor().experiment[field]
     value = value if shown is None else shown
     if widget.__name__ in ("slider", "number_input"):
@@ -50,9 +54,9 @@ def tied(
         arguments |= {"options": choices} | _selection(widget.__name__, choices, value)
 
     all_on_screen = st.session_state.setdefault("tied widgets", {})
-    on_screen = all_on_screen.get(field)
+    on_screen = all_on_screen.get(slot := "twin-" * is_twin + field)
     if on_screen is None or (on_screen.offers, on_screen.value) != (offers, value):
-        on_screen = all_on_screen[field] = _OnScreen(f"{field}--{next(_serial_numbers)}", offers, value)
+        on_screen = all_on_screen[slot] = _OnScreen(f"{slot}--{next(_serial_numbers)}", offers, value)
 
     def report() -> None:
         if (chosen := st.session_state[on_screen.key]) != on_screen.value:

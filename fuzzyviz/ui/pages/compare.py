@@ -222,4 +222,4 @@ def _row(comparison: Comparison, place: int) -> dict[str, Any]:
     }
 
 
-PAGE = Page("Compare", page, stand_ins={"method": sidebar}, runs=runs)
+PAGE = Page("Compare", page, has_m_bar=True, stand_ins={"method": sidebar}, runs=runs)

@@ -59,9 +59,7 @@ def page(data: ChosenData) -> None:
     show = staged(PLAN, data, [run], view, partial(build_show, titles=[me.settings.record.name]))
     if not me.has_chosen and me.experiment["preset"] == OPENING_PRESET:
         show["introduce"] = True
-        verdict.badge(
-            "Try it: drag a point, or the sidebar's m slider", icon=":material/touch_app:", color="violet"
-        )
+        verdict.badge("Try it: drag a point, or the m slider", icon=":material/touch_app:", color="violet")
     pick, draw = (None, add_strokes) if drawing else (pick_into("row"), None)
     with stage:
         player(show, pick, draw)
@@ -85,4 +83,4 @@ def opening() -> Experiment:
     return preset_fields(OPENING_PRESET) if visitor().page is None else {}
 
 
-PAGE = Page("Explore", page, draw_without_data=empty_sheet, opening=opening)
+PAGE = Page("Explore", page, draw_without_data=empty_sheet, has_m_bar=True, opening=opening)

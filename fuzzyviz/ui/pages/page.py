@@ -16,6 +16,8 @@ class Page:
     draw_without_data: Callable[[], None] | None = None
     """For a page that has something to show when nothing is uploaded or drawn."""
     has_sidebar: bool = True
+    has_m_bar: bool = False
+    """On a narrow screen, m's slider also stands at the foot of the window."""
     speaks_of_c: bool = False
     """It says itself how many groups the data has."""
     stand_ins: Mapping[str, Callable[[], None]] = field(default_factory=dict)
