@@ -50,11 +50,14 @@ def points_layer(
     }
 
 
-def _symbols(frames: Frames) -> NDArray[np.uint8]:
-    """That of each point's strongest cluster, unless another is as strong to the nearest per cent."""
+def ties(frames: Frames) -> NDArray[np.bool_]:
+    """In each frame, the points with two strongest clusters, to the nearest per cent."""
     strongest = np.take_along_axis(frames.percents, frames.assigned[..., None], axis=2)[..., 0]
-    equals = sum(frames.percents[..., i] == strongest for i in range(frames.replay.c))
-    return np.where(equals > 1, np.uint8(style.STAR), style.symbols(frames.assigned))
+    return np.asarray(sum(frames.percents[..., i] == strongest for i in range(frames.replay.c))) > 1
+
+
+def _symbols(frames: Frames) -> NDArray[np.uint8]:
+    return np.where(ties(frames), np.uint8(style.STAR), style.symbols(frames.assigned))
 
 
 def hover(

@@ -25,6 +25,9 @@ def convergence_curves(trace: Trace) -> Animation:
     n_steps = len(trace.steps)
     measured = [(index, step) for index, step in enumerate(trace.steps) if step.kind == "memberships"]
     first, name = measured[0][1], trace.steps[-1].record.objective.name
+    # The left axis serves one warm-up: if there is any, one whose objective is not the fit's.
+    unlike = (step for _, step in measured if step.record.objective.name != name)
+    on_left = next(unlike, first).method
     fit_curves, warm_up_curves, changes = [], [], []
     for (warm_up, method), stretch in groupby(measured, lambda pair: (pair[1].warm_up, pair[1].method)):
         x, objective, change = np.array(
@@ -32,10 +35,10 @@ def convergence_curves(trace: Trace) -> Animation:
         ).T
         color = style.NEUTRAL if warm_up else style.ACCENT
         changes.append(_curve(x, change.clip(min=SMALLEST_CHANGE), "y2", color))
-        if not warm_up:
-            fit_curves.append(_curve(x, objective, "y", color))
-        elif method == first.method:  # A second warm-up's objective has no axis to be read against.
+        if warm_up and method == on_left:
             warm_up_curves.append(_curve(x, objective, "y5", color))
+        elif METHODS[method].objective.name == name:
+            fit_curves.append(_curve(x, objective, "y", style.ACCENT))  # The colour of its ticks.
 
     cursor = Track.of_frames(np.repeat(np.arange(float(n_steps))[:, None], 2, axis=1), np.arange(n_steps))
     cursors = [line(None, style.MARK, 1.5) | {"x": cursor, "y": [0, 1], "yaxis": y} for y in ("y3", "y4")]
@@ -51,7 +54,7 @@ def convergence_curves(trace: Trace) -> Animation:
         annotations=[style.heading(f"<b>{name}</b>", 1), style.heading("<b>Largest change of u</b>", 0.42)],
     )
     if warm_up_curves:
-        _add_warm_up_axis(layout, warm_up_curves, first.method)
+        _add_warm_up_axis(layout, warm_up_curves, on_left)
     return Animation(layout, fit_curves + warm_up_curves + changes + _warm_up_bands(trace) + cursors)
 
 

@@ -15,6 +15,7 @@ from fuzzyviz.figures.doubts import explained
 from fuzzyviz.figures.frames import Frames, affordable_points
 from fuzzyviz.figures.framing import Framing
 from fuzzyviz.figures.plot import LAYERS, bare_plot, doubts_of, frame_for, main_plot
+from fuzzyviz.figures.points import ties
 from fuzzyviz.figures.progress import convergence_curves, membership_matrix
 from fuzzyviz.figures.view import FLATTERY, Plane, View
 from fuzzyviz.phrases import listed
@@ -150,15 +151,15 @@ def _footnote(all_frames: list[Frames], plane: Plane, view: View, framing: Frami
     notes = [] if all(method.crisp for method in methods) else ["The greyer a point, the more it is shared."]
     if not all(method.sums_to_one for method in methods):
         notes = ["A grey point is shared, or typical of no cluster."]
+    if any(ties(frames).any() for frames in all_frames):
+        notes = [f"{note[:-1]}; a star is a tie." for note in notes]
     if plane.flatters:
-        notes = [
-            f"{FLATTERY} Arrows show where features grow. The heatmap is a marginal, of these axes alone."
-        ]
+        notes.append(f"{FLATTERY} Arrows show where features grow. The heatmap is these two axes' marginal.")
     elif plane.hides_features and len(plane.titles) == 2:
-        notes = [
+        notes.append(
             f"Points and ellipses are exact projections from {len(dataset.features)} features. "
             "The heatmap is a marginal: the membership if only these two axes were known."
-        ]
+        )
     elif len(plane.titles) == 2:
         notes.append("Ellipses lie two standard deviations out.")
         if blind := [method.label for method in methods if not method.learns_shape]:

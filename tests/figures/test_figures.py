@@ -212,6 +212,14 @@ def test_users_text_is_not_markup():
         assert text.removeprefix(", label ") == '&lt;a href="x"&gt;&#37;{y}&#36;a&#36;'
 
 
+def test_no_stretch_of_a_run_with_two_warm_ups_is_without_its_curve():
+    trace = fit("wine", "gg", init="auto").trace
+    assert len({step.method for step in trace.steps if step.warm_up}) == 2
+    curves = [each for each in convergence_curves(trace).at(0)["data"] if each["yaxis"] in ("y", "y5")]
+    drawn = sorted(index for curve in curves for index in curve["x"])
+    assert drawn == [index for index, step in enumerate(trace.steps) if step.kind == "memberships"]
+
+
 @pytest.mark.parametrize("init", ["fcm", "gk"])
 def test_every_objective_is_drawn_in_its_own_values_on_its_own_axis(init):
     trace = fit("three-shapes", "gg", init=init).trace

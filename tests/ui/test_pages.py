@@ -200,7 +200,7 @@ def test_no_other_data_stands_in_for_an_upload(visit):
 
 
 def test_an_unexpected_error_leaves_the_controls_and_settings(visit, monkeypatch):
-    app = visit(preset="iris", m=3.0, x=2)
+    app = visit(preset="iris", m=3.0, plane="features", x=2)
     with monkeypatch.context() as broken:
         broken.setattr("fuzzyviz.ui.pages.explore.build_show", lambda *_, **__: 1 / 0)
         control(app, "c").set_value(4).run()

@@ -104,6 +104,8 @@ def _axes_controls(dataset: Dataset) -> None:
         help="The fit always uses all features; this chooses only what you see. Best split is the plane that "
         "parts the fitted clusters most, which flatters the fit. PCA takes no notice of the fit.",
     )
+    if visitor().experiment["plane"] != "features":
+        return
     for name, other, label in (("x", "y", "Across"), ("y", "x", "Up")):
         tied(
             st.selectbox,
@@ -112,13 +114,11 @@ def _axes_controls(dataset: Dataset) -> None:
             options=range(len(dataset.features)),
             on_change=partial(_choose_axis, name, other),
             format_func=dataset.features.__getitem__,
-            help=f"The feature on the {name} axis. Choosing one shows the plane of two features.",
+            help=f"The feature on the {name} axis.",
         )
 
 
 def _choose_axis(name: str, other: str, chosen: int) -> None:
     """Choosing the feature that is on the other axis swaps the two."""
     now = visitor().experiment
-    visitor().change(
-        plane="features", **{name: chosen, other: now[name] if now[other] == chosen else now[other]}
-    )
+    visitor().change(**{name: chosen, other: now[name] if now[other] == chosen else now[other]})

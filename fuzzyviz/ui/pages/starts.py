@@ -64,6 +64,8 @@ def page(data: ChosenData) -> None:
     said = visitor().remember("verdict", study, lambda: verdict(study))
     if len(study.dataset.values) < len(dataset.values):
         said += f" Every run fits the same sample of {len(study.dataset.values):,} rows."
+    if visitor().settings.is_safeguarded(dataset):
+        said += " These named starts run the published method, without the other pages' safeguards."
     st.markdown(said)
     view, chosen = view_of(now, study.dataset), _chosen(study, settings)
     with st.container(horizontal=True):

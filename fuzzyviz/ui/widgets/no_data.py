@@ -10,7 +10,7 @@ NOT_YET = {
     "drawn": "**Nothing is drawn yet.** The sheet to draw on is on the Explore page.",
 }
 LOST = {
-    "upload": "**The table is not here.** A link cannot hold an upload, and the server forgets one "
+    "upload": "**The table is not here.** A link cannot hold an upload, and the server forgets it "
     "two minutes after its tab has gone. The settings are kept: upload the file to go on.",
     "drawn": "**The drawing is not here.** A link cannot hold one: it stays in the tab where it was drawn. "
     "The settings are kept: draw on the Explore page, or upload the drawing's CSV file.",
