@@ -29,6 +29,17 @@ export function fittedRanges({ width, height, margin, xaxis, yaxis, meta }) {
 }
 
 /**
+ * Pixels for a unit of x, and of y.
+ * @param {Attributes} layout With its width and height.
+ */
+export function scalesOf({ width, height, margin, xaxis, yaxis }) {
+  const across = (width - margin.l - margin.r) / (xaxis.range[1] - xaxis.range[0]);
+  const up = (height - margin.t - margin.b) / (yaxis.range[1] - yaxis.range[0]);
+  const ratio = yaxis.scaleratio;
+  return ratio ? [Math.min(across, up / ratio), Math.min(across * ratio, up)] : [across, up];
+}
+
+/**
  * The same ranges, zoomed out as far as the ellipses of the early steps need.
  * @param {[Pair, Pair]} ranges
  * @param {Pair} sides

@@ -14,6 +14,8 @@ const ICONS = {
 };
 // Pixels by which a handle stays inside the axes.
 const INSET = 11;
+// Pixels that two handles keep between their middles.
+const APART = 26;
 
 export class Handles {
   element = element("div", { className: "handles" });
@@ -37,6 +39,8 @@ export class Handles {
       this.element.replaceChildren(...blobs.map((_, index) => newPair(index)));
     }
     const axes = [geometry.x, geometry.y()];
+    /** @type {Pair[]} */
+    const taken = [];
     for (const [index, blob] of blobs.entries()) {
       const [line, ...buttons] = /** @type {HTMLElement[]} */ ([...this.element.children[index].children]);
       const [from, to] = KINDS.map((kind, end) => {
@@ -44,9 +48,12 @@ export class Handles {
         const inside = /** @type {Pair} */ (
           axes.map(({ offset, length }, k) => Math.max(offset + INSET, Math.min(pixel[k], offset + length - INSET)))
         );
-        place(buttons[end], inside).hidden = isZoomed && `${inside}` !== `${pixel}`;
+        const otherEnd = axes.map((axis, k) => axis.toPixel(blob[KINDS[1 - end]][k]));
+        const clear = clearOf(taken, inside, otherEnd);
+        taken.push(clear);
+        place(buttons[end], clear).hidden = isZoomed && `${inside}` !== `${pixel}`;
         this.#things.set(buttons[end], { kind, index, pixel });
-        return inside;
+        return clear;
       });
       const [across, down] = [to[0] - from[0], to[1] - from[1]];
       const length = { width: `${Math.hypot(across, down)}px`, rotate: `${Math.atan2(down, across)}rad` };
@@ -54,6 +61,19 @@ export class Handles {
       line.hidden = buttons.some((button) => button.hidden);
     }
   }
+}
+
+/**
+ * A handle that would touch another slides along its blob, at most to the middle.
+ * @param {Pair[]} taken
+ * @param {Pair} pixel
+ * @param {number[]} otherEnd
+ */
+function clearOf(taken, pixel, otherEnd) {
+  const tries = [0, 0.1, 0.2, 0.3, 0.4, 0.5].map(
+    (share) => /** @type {Pair} */ (pixel.map((value, k) => value + share * (otherEnd[k] - value))),
+  );
+  return tries.find(([x, y]) => taken.every(([left, top]) => Math.hypot(x - left, y - top) >= APART)) ?? pixel;
 }
 
 /** @param {number} index */

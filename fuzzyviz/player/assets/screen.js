@@ -1,7 +1,7 @@
 // One figure. At rest it is Plotly's; while it moves, a canvas beneath Plotly's axes paints the same traces.
 
 import { element } from "./dom.js";
-import { fittedRanges, widened, withSoftEdges } from "./framing.js";
+import { fittedRanges, scalesOf, widened, withSoftEdges } from "./framing.js";
 import { glide } from "./glide.js";
 import { geometryOf } from "./internals.js";
 import { Painter } from "./painter.js";
@@ -44,6 +44,7 @@ export class Screen {
   #hovered = null;
   #resting = false;
   #magnification = 1;
+  #scales = [1, 1];
   /** @type {[Pair, Pair] | null} The ranges that Plotly was given, if they are those of the early steps. */
   #widened = null;
 
@@ -97,8 +98,7 @@ export class Screen {
     const shown = all.filter((trace) => !this.viewer.hiddenLayers.has(trace.name));
     const traces = shown.map((trace) => magnified(traceAt(trace, step), this.#magnification));
     const zoom = this.viewer.zoom ?? this.#widened;
-    const ranges = zoom ?? [animation.layout.xaxis?.range, animation.layout.yaxis?.range];
-    return withSoftEdges(traces, zoom).map((trace) => withPilesCounted(trace, ranges));
+    return withSoftEdges(traces, zoom).map((trace) => withPilesCounted(trace, this.#scales));
   }
 
   /** @param {string} name */
@@ -319,6 +319,7 @@ export class Screen {
     const fitted = fittedRanges(layout);
     this.#widened = this.#isEarly ? widened(fitted, layout.meta.early.sides) : null;
     [layout.xaxis.range, layout.yaxis.range] = structuredClone(this.viewer.zoom ?? this.#widened) ?? fitted;
+    this.#scales = scalesOf(layout);
     return layout;
   }
 }

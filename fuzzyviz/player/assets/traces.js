@@ -5,8 +5,8 @@ import { mapAttributes, NdArray } from "./unpack.js";
 
 /** @import { Attributes } from "./unpack.js" */
 
-// A share of the plot's sides.
-const PILED_WITHIN = 0.015;
+// A share of a centre's width.
+const PILED_WITHIN = 0.8;
 const LENGTHS = new Set(["size", "width", "thickness", "l", "r", "t", "b"]);
 
 /**
@@ -48,18 +48,20 @@ export function magnified(part, factor) {
 /**
  * The numbers of centres that lie on each other could not be read, so the topmost says how many there are.
  * @param {Attributes} trace
- * @param {number[][]} ranges Of x and y.
+ * @param {number[]} scales Pixels for a unit of x, and of y.
  */
-export function withPilesCounted(trace, ranges) {
+export function withPilesCounted(trace, [across, up]) {
   if (trace.name !== "Centres") return trace;
-  const [across, up] = ranges.map(([low, high]) => PILED_WITHIN * (high - low));
-  const centers = Array.from(trace.x, (_, index) => index);
-  const text = centers.map((i) => {
-    const pile = centers.filter(
-      (j) => Math.abs(trace.x[i] - trace.x[j]) < across && Math.abs(trace.y[i] - trace.y[j]) < up,
+  const { x, y, marker } = trace;
+  const text = Array.from(x, () => "");
+  for (let left = [...text.keys()].reverse(); left.length; ) {
+    const [top, ...under] = left;
+    const apart = under.filter(
+      (i) => Math.hypot(across * (x[i] - x[top]), up * (y[i] - y[top])) >= PILED_WITHIN * marker.size,
     );
-    return pile.length < 2 ? trace.text[i] : i === pile.at(-1) ? `×${pile.length}` : "";
-  });
+    text[top] = apart.length === under.length ? trace.text[top] : `×${left.length - apart.length}`;
+    left = apart;
+  }
   return { ...trace, text };
 }
 
