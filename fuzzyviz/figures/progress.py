@@ -104,7 +104,7 @@ def membership_matrix(frames: Frames) -> Animation:
     shown = ranked[np.linspace(0, len(ranked) - 1, min(len(ranked), MATRIX_POINTS)).astype(int)]
     z = frames.percents[:, shown].transpose(0, 2, 1)
     c, n = frames.replay.c, len(frames.replay.dataset.values)
-    count = f"{n:,}" if len(shown) == n else f"{len(shown)} of {n:,}"
+    count = f"{n:,}" if len(shown) == n else f"A sample of {len(shown)}"
 
     heatmap = {
         "type": "heatmap",

@@ -244,3 +244,8 @@ def test_starts_refuses_at_once_to_repeat_too_large_covariances(visit, monkeypat
     monkeypatch.setattr("fuzzyviz.data.limits.MAX_REPEATED_VALUES", 3 * 4**2 - 1)
     app = visit("starts", preset="iris", method=method, seeds=5)
     assert ["whole covariances" in each.value for each in app.error] == [True] * is_refused
+
+
+@pytest.mark.parametrize(("preset", "says_so"), [("iris", True), ("round-blobs", False)])
+def test_starts_says_when_its_runs_lack_the_other_pages_safeguards(visit, preset, says_so):
+    assert ("other pages' safeguards" in text_of(visit("starts", preset=preset, seeds=5))) == says_so
