@@ -65,7 +65,8 @@ def _on_rim(ways: NDArray[np.float64], size: float) -> NDArray[np.float64]:
     # A small panel has its ticks inside, on the left and at the bottom.
     rim = RIM - TICKS_INSIDE * (ways < 0) * (size < 1)
     x, y = (ways / np.max(np.abs(ways) / rim, axis=1, keepdims=True)).T
-    return np.column_stack([x, np.where(np.abs(x) < SIDE, y, y.clip(-SIDE_HEIGHT, SIDE_HEIGHT))])
+    lowest = TICKS_INSIDE * (size < 1) - SIDE_HEIGHT
+    return np.column_stack([x, np.where(np.abs(x) < SIDE, y, y.clip(lowest, SIDE_HEIGHT))])
 
 
 def _is_clear_of_key(places: NDArray[np.float64], has_key: bool) -> NDArray[np.bool_]:

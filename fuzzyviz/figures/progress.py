@@ -43,7 +43,7 @@ def convergence_curves(trace: Trace) -> Animation:
     cursor = Track.of_frames(np.repeat(np.arange(float(n_steps))[:, None], 2, axis=1), np.arange(n_steps))
     cursors = [line(None, style.MARK, 1.5) | {"x": cursor, "y": [0, 1], "yaxis": y} for y in ("y3", "y4")]
     full_height = {"visible": False, "fixedrange": True, "range": [0, 1]}
-    title = "Half-step (grey: warm-up)" if first.warm_up else "Half-step"
+    title = "Half-step (shaded: warm-up)" if first.warm_up else "Half-step"
     layout = style.layout(
         margin={"l": 52, "r": 10, "t": 26, "b": 36},
         xaxis=style.small_axis(title, range=[-0.02 * n_steps, 1.02 * (n_steps - 1)], anchor="y2", nticks=4),

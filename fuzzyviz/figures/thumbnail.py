@@ -42,8 +42,11 @@ def _thumbnail(
         positions = np.column_stack([positions, np.argsort(order)[assigned]])
         layout, ellipses = style.layout(xaxis={}, yaxis={}), []
     else:
-        layout = plane_layout(plane, plane.frame(positions, aspect))
         corners = outlines(plane.to_axes(clusters.centers), clusters.shapes_along(plane.basis), plane)
+        # As in the player, an ellipse is held unless it reaches over half their extent beyond the points.
+        low, high = positions.min(axis=0), positions.max(axis=0)
+        rims = corners.mT.reshape(-1, 2).clip(low - (high - low) / 2, high + (high - low) / 2)
+        layout = plane_layout(plane, plane.frame(np.vstack([positions, rims]), aspect))
         ellipses = [
             line(None, style.color(i), 1.5) | {"x": x, "y": y} for i, (x, y) in enumerate(corners[order])
         ]

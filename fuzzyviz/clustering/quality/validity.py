@@ -19,6 +19,7 @@ from fuzzyviz.errors import ValidationError
 
 #: The silhouette compares all pairs of rows, so beyond this many it is that of a seeded sample.
 SILHOUETTE_SAMPLE = 1000
+NO_CORE = "A density is 0 if no row lies within one standard deviation of a centre, as in many columns."
 _ROWS_AT_ONCE = 2**15
 
 

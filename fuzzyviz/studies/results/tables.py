@@ -136,9 +136,9 @@ def row_table(found: Findings, points: NDArray[np.intp], features: NDArray[np.in
     dataset, names = found.dataset, np.array(found.cluster_names, object)
     first, second = found.assigned[points], found.runner_up[points]
     results = {"Cluster": names[first], "Membership": found.memberships[points, first]}
+    results["Typicality"] = found.typicality[points]
     if found.c > 1:
         results |= {"Runner-up": names[second], "Its membership": found.memberships[points, second]}
-    results["Typicality"] = found.typicality[points]
     if found.stability is not None:
         results["Stability"] = found.stability.rows[points]
     frame = pd.DataFrame({"Row": dataset.rows[points] + 1} | results)

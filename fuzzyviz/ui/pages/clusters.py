@@ -8,6 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from fuzzyviz.clustering import CHOICE_SAMPLE, INDICES, ClusterChoice
+from fuzzyviz.clustering.quality.validity import NO_CORE
 from fuzzyviz.data.dataset import Dataset
 from fuzzyviz.figures.sweeps import cross_section_figure, index_figure, score_figure
 from fuzzyviz.figures.thumbnail import thumbnails
@@ -159,6 +160,8 @@ def _second_opinion(choice: ClusterChoice) -> str:
         words += " They start at c = 2, so none can say that there are no groups."
     if len(choice.picks) < len(INDICES):
         words += " An index has no pick if it is flat, or its best value is tied."
+    if 0 in choice.indices["pd"]:
+        words += f" {NO_CORE}"
     if choice.ruled_out:
         words += " Their lines break where a fit is ruled out."
     return words

@@ -8,6 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from fuzzyviz.clustering import INDICES, METHODS, SILHOUETTE_SAMPLE
+from fuzzyviz.clustering.quality.validity import NO_CORE
 from fuzzyviz.figures.view import View
 from fuzzyviz.player.messages import Show
 from fuzzyviz.player.show import build_show
@@ -202,6 +203,7 @@ def _results(comparison: Comparison, shown: Sequence[Run]) -> None:
         "favour k-means, GG and a small m. The methods' own objectives measure different things, and are "
         "not compared."
         + (f" The silhouette is taken on a sample of {SILHOUETTE_SAMPLE:,} points." if sampled else "")
+        + f" {NO_CORE}" * any(run.indices["pd"] == 0 for run in comparison.runs)
     )
     for name, result in zip(comparison.names, shown, strict=True):
         show_diagnoses(result, f"{name}: ")

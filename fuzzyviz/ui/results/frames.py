@@ -25,7 +25,8 @@ def show_frame(
     }
     st.dataframe(
         frame,
-        height=HEADER_HEIGHT + ROW_HEIGHT * min(max(len(frame), 1), rows_in_view),
+        # Half a row shows that there are more.
+        height=HEADER_HEIGHT + int(ROW_HEIGHT * min(max(len(frame), 1), rows_in_view + 0.5)),
         row_height=ROW_HEIGHT,
         hide_index=True,
         column_config={

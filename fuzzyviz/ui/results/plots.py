@@ -91,7 +91,10 @@ def feature_details(found: Findings) -> None:
     elif detail == "lines":
         _lines(found)
     else:
-        show_frame(tables.feature_table(found, detail == "centers"), "The features", bars=["Separation"])
+        frame = tables.feature_table(found, detail == "centers")
+        feature, separation, *clusters = frame.columns
+        order = feature, *clusters, separation  # So that a phone shows the clusters without scrolling.
+        show_frame(frame, "The features", bars=[separation], rows_in_view=13, column_order=order)
         st.caption(tables.CAPTIONS[detail])
 
 

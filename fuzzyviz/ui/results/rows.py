@@ -48,9 +48,9 @@ def row_list(found: Findings) -> None:
                 "Search",
                 key="row search",
                 type="search",
-                placeholder="Search by name, ID, row number or cluster",
+                placeholder="Search rows",
                 label_visibility="collapsed",
-                help="Looks through all the rows of this list.",
+                help="Looks through all the rows of this list, by name, ID, row number or cluster.",
             )
         points = tables.rows_of_kind(found, kind)
         if sought.strip():
