@@ -90,8 +90,8 @@ def test_a_valley_deepens_as_groups_part():
     ("scores", "best", "runner_up", "words"),
     [
         ([0, -1, -2], 1, None, "No groups found."),
-        ([0, 0.2, -0.8], 2, 1, "close: one cloud scores"),
-        ([0, 1, 0.7, 0], 2, 3, "close: c = 3 scores"),
+        ([0, 0.2, -0.8], 2, 1, "close: one cloud is less than 0.5 behind"),
+        ([0, 1, 0.7, 0], 2, 3, "close: c = 3 is less than 0.5 behind"),
         ([0, 1, 1.6, 0.6], 3, None, "is fairly clear"),
         ([0, 0, -1], 1, 2, "close: c = 2"),
     ],
